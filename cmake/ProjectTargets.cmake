@@ -27,6 +27,11 @@ target_compile_options(ConvergentUnrollFlags INTERFACE
   ${llvm_definitions} -Wall -Wextra -fno-exceptions -fvisibility-inlines-hidden
   $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
 
+option(CONVERGENT_UNROLL_ASSERTIONS "Keep assertions in every build type" OFF)
+if(CONVERGENT_UNROLL_ASSERTIONS)
+  target_compile_options(ConvergentUnrollFlags INTERFACE -UNDEBUG)
+endif()
+
 option(CONVERGENT_UNROLL_SANITIZE "Build with clang's address and UB sanitisers" OFF)
 if(CONVERGENT_UNROLL_SANITIZE)
   # clang and opt are not sanitised, so the tests preload the shared runtime.

@@ -1,11 +1,9 @@
 //===- Planning.cpp - 0.1's plans, remarks and passes ---------------------===//
 
 #include "ConvergentUnroll/Compat/Passes.h"
-#include "ConvergentUnroll/Target/LoadedCoordinate.h"
 #include "ConvergentUnroll/Transforms/Plan/Lookahead.h"
 #include "ConvergentUnroll/Transforms/Plan/LoopPlanner.h"
 #include "ConvergentUnroll/Transforms/Plan/RemainderPlanner.h"
-#include "llvm/Analysis/LoopIterator.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
@@ -47,19 +45,12 @@ static UnrollPlan toUnrollPlan(const LoopPlan &Plan, OperationInfo &Ops) {
 }
 
 /// Planning a guard reads the block's size before the loop. An UnrollPlan does
-/// not refer to those reads, so they go again, with their declarations.
-static UnrollPlan planWithoutTrace(Loop &L, OperationInfo &Ops,
+/// not refer to those reads, so they go again.
+static UnrollPlan planWithoutTrace(OperationInfo &Ops,
                                    function_ref<LoopPlan(Hoisting &)> Make) {
-  Function &F = *L.getHeader()->getParent();
-  Module &M = *F.getParent();
-  auto LastKnown = std::prev(M.end());
   Hoisting Preheaders;
   UnrollPlan Plan = toUnrollPlan(Make(Preheaders), Ops);
-  Preheaders.eraseUnusedReads(F);
-  for (Function &Added :
-       make_early_inc_range(make_range(std::next(LastKnown), M.end())))
-    if (Added.use_empty())
-      Added.eraseFromParent();
+  Preheaders.eraseUnusedReads();
   return Plan;
 }
 
@@ -70,7 +61,7 @@ UnrollPlan convergent_unroll::planLoop(Loop &L, UnrollRequest Request,
   Plan.Ties = Facts.Ops.getScope(L).Ties;
   if (Limits(Options, *L.getHeader()->getParent(), Facts.FAM).decide(L, Plan))
     return Plan;
-  return planWithoutTrace(L, Facts.Ops, [&](Hoisting &Preheaders) {
+  return planWithoutTrace(Facts.Ops, [&](Hoisting &Preheaders) {
     return makePlan(L, Request, {Options, Facts, Preheaders});
   });
 }
@@ -78,7 +69,7 @@ UnrollPlan convergent_unroll::planLoop(Loop &L, UnrollRequest Request,
 void convergent_unroll::planRemainder(Loop &L, ArrayRef<LoopExit> Exits,
                                       LoopScope Tied, UnrollPlan &Plan,
                                       ModuleFacts &Facts) {
-  Plan = planWithoutTrace(L, Facts.Ops, [&](Hoisting &Preheaders) {
+  Plan = planWithoutTrace(Facts.Ops, [&](Hoisting &Preheaders) {
     LoopPlan New = toLoopPlan(Plan);
     New.Tied = Tied;
     planGuard(L, Exits, New, Facts, Preheaders);
@@ -114,39 +105,24 @@ std::optional<Probe> convergent_unroll::findCountProbe(const Loop &L,
   return findLookaheadByCount(L, Exit, SE);
 }
 
-// Hoisting cannot serve: it needs an analysis manager, and moves bounds too.
 void convergent_unroll::hoistBuiltIns(Loop &L, LoopInfo &LI,
                                       OperationInfo &Ops) {
-  LoopBlocksRPO Order(&L);
-  Order.perform(&LI);
-  BasicBlock &Preheader = *L.getLoopPreheader();
-  SmallPtrSet<const Value *, 8> Moved;
-  for (BasicBlock *BB : Order) {
-    for (Instruction &I : make_early_inc_range(*BB)) {
-      bool WasStuck = (isa<CallBase>(I) && cast<CallBase>(I).isConvergent()) ||
-                      any_of(I.operands(),
-                             [&](const Value *V) { return Moved.contains(V); });
-      bool IsWanted =
-          getLoadedCoordinate(I) || (WasStuck && Ops.isSpeculatable(I));
-      if (!IsWanted || !L.hasLoopInvariantOperands(&I))
-        continue;
-      I.moveBefore(Preheader, Preheader.getTerminator()->getIterator());
-      I.updateLocationAfterHoist();
-      I.dropUBImplyingAttrsAndMetadata();
-      Moved.insert(&I);
-    }
-  }
+  Hoisting Preheaders;
+  Preheaders.tryBuiltIns(L, LI, Ops);
+  Preheaders.undo();
+  Preheaders.commit();
 }
 
 void convergent_unroll::hoistLoadedBounds(ArrayRef<Function *> Functions,
                                           Settings &Options,
                                           FunctionAnalysisManager &FAM) {
-  Hoisting Preheaders;
-  Preheaders.hoist(
-      Functions,
-      [&](const Loop &L) { return Options.getRequest(L).has_value(); }, FAM);
-  for (Function *F : Functions)
-    Preheaders.settle(*F, [](const Loop &) { return true; }, FAM);
+  for (Hoisting &Preheaders : tryHoisting(
+           Functions,
+           [&](const Loop &L) { return Options.getRequest(L).has_value(); },
+           FAM)) {
+    Preheaders.undo();
+    Preheaders.commit();
+  }
 }
 
 void Reporter::report(const LoopLabel &Label, const UnrollPlan &Plan,

@@ -232,7 +232,6 @@ static bool unrollNextCompletely(Function &F, ArrayRef<Job> Jobs,
 // as it was before.
 void convergent_unroll::rewriteLoops(Function &F, MutableArrayRef<Job> Jobs,
                                      ModuleFacts &Facts) {
-  Hoisting Preheaders;
   FunctionPlan Plan;
   SmallPtrSet<const Loop *, 4> Batched;
   for (auto [Index, J] : enumerate(Jobs)) {
@@ -240,7 +239,7 @@ void convergent_unroll::rewriteLoops(Function &F, MutableArrayRef<Job> Jobs,
       addStringMetadataToLoop(J.L, JobName, Index);
       continue;
     }
-    Plan.Loops.insert({J.L, planJob(J, Facts, Preheaders)});
+    Plan.Loops.insert({J.L, planJob(J, Facts, Plan.Preheaders)});
     if (J.Plan.unrolls())
       Batched.insert(J.L);
   }
@@ -248,7 +247,7 @@ void convergent_unroll::rewriteLoops(Function &F, MutableArrayRef<Job> Jobs,
       F, Facts, [&](const Loop *Home) { return Batched.contains(Home); });
   for (const UnrolledLoads &Each : Plan.Unrolled)
     reportUnrolledLoads(Each.Plan, Facts.Ops);
-  rewriteFunction(F, Plan, Facts.Ops.getTarget(F), Preheaders, Facts.FAM);
+  rewriteFunction(F, Plan, Facts.Ops.getTarget(F), Facts.FAM);
 
   while (unrollNextCompletely(F, Jobs, Facts.FAM))
     ;

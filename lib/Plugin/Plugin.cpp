@@ -32,6 +32,8 @@ static void registerPassNames(PassBuilder &PB, const SharedSettings &Options) {
           MPM.addPass(AssignKeysPass{{}, Options});
         } else if (Name == "convergent-unroll-late") {
           MPM.addPass(ConvergentUnrollPass{{}, Options});
+        } else if (Name == "print<convergent-unroll-plans>") {
+          MPM.addPass(PlanPrinterPass{{}, Options, errs()});
         } else {
           return false;
         }

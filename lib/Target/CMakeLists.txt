@@ -3,6 +3,7 @@ convergent_unroll_library(ConvergentUnrollTarget
   AsmNames.cpp
   BuiltinCoordinates.cpp
   Builtins.cpp
+  CreateTarget.cpp
   Fpga.cpp
   GCNInstructions.cpp
   GenericTarget.cpp

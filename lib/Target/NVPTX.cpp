@@ -148,8 +148,12 @@ public:
     return getShape("maxntid") || getRequiredBlockSize() || getBound("maxnreg");
   }
 
+  bool canCapRegisters() const override {
+    return compat::CanCapRegisters && isKernel();
+  }
+
   bool capRegisters(Function &Kernel, unsigned Registers) const override {
-    if (!compat::CanCapRegisters || !isKernel() || getBound("maxnreg") ||
+    if (!canCapRegisters() || getBound("maxnreg") ||
         (hasLaunchBounds() && getRegisterBudget() <= Registers))
       return false;
     Kernel.addFnAttr("nvvm.maxnreg", std::to_string(Registers));

@@ -5,6 +5,7 @@ convergent_unroll_library(ConvergentUnrollTransforms
   FinishLoops.cpp
   KeepMultiples.cpp
   ListLoops.cpp
+  PrintPlans.cpp
   Batching/BatchBuilder.cpp
   Batching/BatchPlanner.cpp
   Batching/ConditionalLoads.cpp
@@ -22,6 +23,7 @@ convergent_unroll_library(ConvergentUnrollTransforms
   Plan/Automatic.cpp
   Plan/Canonical.cpp
   Plan/Duplicable.cpp
+  Plan/FunctionPlan.cpp
   Plan/Hoisting.cpp
   Plan/Lookahead.cpp
   Plan/LoopKey.cpp

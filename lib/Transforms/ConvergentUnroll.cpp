@@ -2,26 +2,19 @@
 //
 // Facts, then a decision, then a rewrite. Loops that unroll completely go
 // first, since their copies are part of what other plans are about. Then all
-// functions are planned before any is rewritten, because a plan may rest on
-// facts about the function's callers.
+// functions are planned, and then each is reported and rewritten.
 //
 //===----------------------------------------------------------------------===//
 
 #include "ConvergentUnroll/Transforms/Plan/Canonical.h"
-#include "ConvergentUnroll/Transforms/Plan/LoopKey.h"
-#include "ConvergentUnroll/Transforms/Plan/LoopPlanner.h"
-#include "ConvergentUnroll/Transforms/Plan/UnrollLimits.h"
-#include "ConvergentUnroll/Transforms/Registers/RegisterCap.h"
+#include "ConvergentUnroll/Transforms/Plan/FunctionPlan.h"
 #include "ConvergentUnroll/Transforms/Unroll/CompleteUnroll.h"
 #include "ConvergentUnroll/Transforms/Unroll/DynamicShared.h"
 #include "ConvergentUnroll/Transforms/Unroll/Rewrite.h"
 #include "ConvergentUnroll/Transforms/UnrollPasses.h"
-#include "llvm/Support/Debug.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
-
-#define DEBUG_TYPE "convergent-unroll"
 
 namespace {
 
@@ -34,12 +27,10 @@ public:
   bool run(ArrayRef<Function *> Functions);
 
 private:
-  bool isWanted(const Loop &L);
   bool canonicalize(Function &F);
   void numberLoops(Function &F);
   bool unrollInnermostCompletely(Function &F);
-  std::optional<LoopPlan> plan(Loop &L, PlanningContext Context);
-  FunctionPlan plan(Function &F, PlanningContext Context);
+  void report(Function &F, const FunctionPlan &Plan, OperationInfo &Ops);
 
   Settings &Options;
   FunctionAnalysisManager &FAM;
@@ -48,15 +39,9 @@ private:
 
 } // namespace
 
-/// Whether \p L will get a plan.
-bool Unroller::isWanted(const Loop &L) {
-  OperationInfo Ops;
-  return Options.getRequest(L) ||
-         (Options.Automatic && isOpenToChoice(L) && !findReasonToSkip(L, Ops));
-}
-
 bool Unroller::canonicalize(Function &F) {
-  return canonicalizeLoops(F, [&](const Loop &L) { return isWanted(L); }, FAM);
+  return canonicalizeLoops(
+      F, [&](const Loop &L) { return getsPlan(L, Options); }, FAM);
 }
 
 /// Settles what `KERNEL#2` names before any decision depends on it.
@@ -84,14 +69,13 @@ bool Unroller::unrollInnermostCompletely(Function &F) {
   SmallVector<Loop *> OuterFirst = A.LI.getLoopsInPreorder();
   for (Loop *L : reverse(OuterFirst)) {
     std::optional<UnrollRequest> Request = Options.getRequest(*L);
-    if (!Request || HoldsOne.contains(L) ||
-        !Limits.getCompleteCount(*L, *Request))
+    if (!Request || HoldsOne.contains(L))
       continue;
-    LoopPlan Plan(*Request);
-    if (!Limits.decide(*L, Plan) || Plan.Shape != Form::Complete)
+    std::optional<LoopPlan> Plan =
+        planCompleteUnrolling(*L, *Request, Limits, Ops);
+    if (!Plan)
       continue;
-    Plan.Tied.Ties = Ops.getScope(*L).Ties;
-    Plans.emplace_back(L, std::move(Plan));
+    Plans.emplace_back(L, std::move(*Plan));
     for (const Loop *Outer = L; Outer; Outer = Outer->getParentLoop())
       HoldsOne.insert(Outer);
   }
@@ -107,49 +91,19 @@ bool Unroller::unrollInnermostCompletely(Function &F) {
   return !Plans.empty();
 }
 
-/// Plans \p L and says so. Gives nothing for a loop that is not the plugin's.
-std::optional<LoopPlan> Unroller::plan(Loop &L, PlanningContext Context) {
-  LoopLabel Label(L, getOrdinal(L));
-  std::optional<UnrollRequest> Request = Options.getRequest(L);
-  if (Options.Automatic &&
-      (Request ? Request->What == UnrollRequest::Auto : isOpenToChoice(L))) {
-    AutomaticChoice Choice = chooseCount(L, Context);
-    // A bare pragma that is passed over still gets what it would have.
-    if (Choice.isChosen() || !Request) {
-      Remarks.report(Label, Choice, Context.Facts.Ops);
-      return Choice.isChosen() ? std::move(Choice.Plan) : std::nullopt;
-    }
-  }
-  if (!Request)
-    return std::nullopt;
-  LoopPlan Plan = makePlan(L, *Request, Context);
-  Remarks.report(Label, Plan, Context.Facts.Ops);
-  return Plan;
-}
-
-FunctionPlan Unroller::plan(Function &F, PlanningContext Context) {
-  FunctionPlan Plan;
+void Unroller::report(Function &F, const FunctionPlan &Plan,
+                      OperationInfo &Ops) {
   for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
-    std::optional<LoopPlan> Own = plan(*L, Context);
-    if (!Own)
-      continue;
-    LLVM_DEBUG(dbgs() << "Loop " << getLoopKey(L->getLoopID()) << " in "
-                      << F.getName() << " gets " << Own->Count << " copies: "
-                      << PlanText(*Own, Context.Facts.Ops).Reason << '\n');
-    Plan.Loops.insert({L, std::move(*Own)});
+    LoopLabel Label(*L, getOrdinal(*L));
+    if (auto Choice = Plan.Choices.find(L); Choice != Plan.Choices.end())
+      Remarks.report(Label, Choice->second, Ops);
+    else if (const auto *Own = Plan.Loops.find(L); Own != Plan.Loops.end())
+      Remarks.report(Label, Own->second, Ops);
   }
-
-  if (Options.batchesLoadsIn(F))
-    Plan.Unrolled = planUnrolledLoads(F, Context.Facts, [&](const Loop *Home) {
-      const auto *Own = Plan.Loops.find(const_cast<Loop *>(Home));
-      return Own != Plan.Loops.end() && Own->second.unrolls();
-    });
   for (const UnrolledLoads &Loads : Plan.Unrolled)
-    reportUnrolledLoads(Loads.Plan, Context.Facts.Ops);
-  Plan.RegisterCap = planRegisterCap(F, Plan.Loops, Context.Facts.Ops, FAM);
+    reportUnrolledLoads(Loads.Plan, Ops);
   if (Plan.RegisterCap)
     reportRegisterCap(F, Plan.RegisterCap);
-  return Plan;
 }
 
 bool Unroller::run(ArrayRef<Function *> Functions) {
@@ -173,29 +127,12 @@ bool Unroller::run(ArrayRef<Function *> Functions) {
       Work.push_back(F);
   }
 
-  Hoisting Preheaders;
-  Preheaders.hoist(Work, [&](const Loop &L) { return isWanted(L); }, FAM);
-  ModuleFacts Facts(FAM);
-  std::vector<FunctionPlan> Plans;
-  for (Function *F : Work)
-    Plans.push_back(plan(*F, {Options, Facts, Preheaders}));
-
-  for (auto [F, Plan] : zip_equal(Work, Plans)) {
-    SmallPtrSet<const Loop *, 8> Unrolled;
-    for (const auto &[L, Own] : Plan.Loops)
-      if (Own.unrolls())
-        Unrolled.insert(L->getOutermostLoop());
-    // These batches were planned with the hoisted code where it now is, even in
-    // a nest that stays rolled.
-    bool HasOtherBatches = any_of(Plan.Unrolled, [](const UnrolledLoads &Each) {
-      return !Each.Plan.Batches.empty();
-    });
-    auto KeepsHoisted = [&](const Loop &Nest) {
-      return HasOtherBatches || Unrolled.contains(&Nest);
-    };
-    Preheaders.settle(*F, KeepsHoisted, FAM);
-    rewriteFunction(*F, Plan, Facts.Ops.getTarget(*F), Preheaders, FAM);
-  }
+  std::vector<FunctionPlan> Plans = planFunctions(Work, Options, FAM);
+  OperationInfo Ops;
+  for (auto [F, Plan] : zip_equal(Work, Plans))
+    report(*F, Plan, Ops);
+  for (auto [F, Plan] : zip_equal(Work, Plans))
+    rewriteFunction(*F, Plan, Ops.getTarget(*F), FAM);
   return Changed || !Work.empty();
 }
 

@@ -10,7 +10,7 @@
 #include "ConvergentUnroll/Analysis/Memory/Annotations.h"
 #include "ConvergentUnroll/Analysis/Threads/OperationInfo.h"
 #include "ConvergentUnroll/Analysis/TripCount/ConstantTrips.h"
-#include "ConvergentUnroll/Transforms/Plan/UnrollLimits.h"
+#include "ConvergentUnroll/Transforms/Plan/LoopPlanner.h"
 #include "ConvergentUnroll/Transforms/Unroll/CompleteUnroll.h"
 #include "ConvergentUnroll/Transforms/UnrollPasses.h"
 
@@ -71,21 +71,24 @@ static PreservedAnalyses unrollIfChosen(Loop &L, UnrollLimits &Limit,
                                         LPMUpdater &Updater) {
   std::optional<AutomaticChoice::Kind> Why =
       chooseCompleteUnrolling(L, Limit, AR.SE);
-  LoopPlan Plan(
-      {UnrollRequest::Full, 0, /*BatchLoads=*/false, UnrollRequest::CostModel});
-  if (!Why || !Limit.decide(L, Plan) || Plan.Shape != Form::Complete)
+  if (!Why)
     return PreservedAnalyses::all();
   OperationInfo Ops;
-  Plan.Tied.Ties = Ops.getScope(L).Ties;
+  std::optional<LoopPlan> Plan = planCompleteUnrolling(
+      L,
+      {UnrollRequest::Full, 0, /*BatchLoads=*/false, UnrollRequest::CostModel},
+      Limit, Ops);
+  if (!Plan)
+    return PreservedAnalyses::all();
   LoopLabel Label(L, 0);
   Function &Kernel = *L.getHeader()->getParent();
-  replaceWithCopies(L, Plan, Plan.Request.BatchLoads, AR, Updater);
+  replaceWithCopies(L, *Plan, Plan->Request.BatchLoads, AR, Updater);
   // ptxas can take any number of registers for straight-line code.
   if (const Target &T = Ops.getTarget(Kernel);
       !T.hasLaunchBounds() && T.capRegisters(Kernel, *T.getRegisterBudget()))
     reportRegisterCap(Kernel, *T.getRegisterBudget());
   Pass.Remarks.report(
-      Label, {Plan.unrolls() ? *Why : AutomaticChoice::CannotUnroll, Plan},
+      Label, {Plan->unrolls() ? *Why : AutomaticChoice::CannotUnroll, Plan},
       Ops);
   return getLoopPassPreservedAnalyses();
 }
@@ -115,21 +118,21 @@ PreservedAnalyses EarlyUnrollPass::run(Loop &L, LoopAnalysisManager &,
   bool IsBetterLate = Request->What == UnrollRequest::Auto &&
                       !Limit.fitsPragmaThreshold(L, Copies) &&
                       !indexesPrivateArray(L);
-  LoopPlan Plan(*Request);
-  if (!Copies || IsBetterLate ||
-      shouldWaitForOuterLoop(L, *Options, Limit, AR.SE) ||
-      !Limit.decide(L, Plan) || Plan.Shape != Form::Complete) {
+  OperationInfo Ops;
+  std::optional<LoopPlan> Plan;
+  if (Copies && !IsBetterLate &&
+      !shouldWaitForOuterLoop(L, *Options, Limit, AR.SE))
+    Plan = planCompleteUnrolling(L, *Request, Limit, Ops);
+  if (!Plan) {
     if (!isDeferred(L))
       deferRequest(L, *Request);
     return rescueLoopID(L, AR) ? getLoopPassPreservedAnalyses()
                                : PreservedAnalyses::all();
   }
-  OperationInfo Ops;
-  Plan.Tied.Ties = Ops.getScope(L).Ties;
   LoopLabel Label(L, 0);
   bool BatchLoads =
       !IsAsStock && Request->BatchLoads && Options->batchesLoadsIn(*Label.F);
-  replaceWithCopies(L, Plan, BatchLoads, AR, Updater);
-  Remarks.report(Label, Plan, Ops);
+  replaceWithCopies(L, *Plan, BatchLoads, AR, Updater);
+  Remarks.report(Label, *Plan, Ops);
   return getLoopPassPreservedAnalyses();
 }

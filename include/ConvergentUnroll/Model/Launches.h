@@ -13,7 +13,7 @@
 #ifndef CONVERGENTUNROLL_MODEL_LAUNCHES_H
 #define CONVERGENTUNROLL_MODEL_LAUNCHES_H
 
-#include "ConvergentUnroll/Model/LaneAddresses.h"
+#include "ConvergentUnroll/Model/LaneAccess.h"
 
 namespace convergent_unroll {
 

@@ -3,7 +3,7 @@
 #ifndef CONVERGENTUNROLL_MODEL_WARPVALUES_H
 #define CONVERGENTUNROLL_MODEL_WARPVALUES_H
 
-#include "ConvergentUnroll/Model/LaneAddresses.h"
+#include "ConvergentUnroll/Model/LaneAccess.h"
 #include "ConvergentUnroll/Model/LaneValue.h"
 #include "llvm/ADT/DenseMap.h"
 

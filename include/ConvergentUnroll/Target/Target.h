@@ -124,6 +124,9 @@ public:
   /// Whether the source says how large a block can be, or how many must fit.
   virtual bool hasLaunchBounds() const { return false; }
 
+  /// Whether the back end can be told how many registers to use.
+  virtual bool canCapRegisters() const { return false; }
+
   /// Holds the back end to \p Registers a thread in \p Kernel, the function of
   /// this target. Gives false if it cannot be told, or keeps to that already.
   virtual bool capRegisters(llvm::Function & /*Kernel*/,

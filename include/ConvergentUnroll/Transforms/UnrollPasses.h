@@ -66,6 +66,17 @@ struct ConvergentUnrollPass : llvm::PassInfoMixin<ConvergentUnrollPass> {
                               llvm::FunctionAnalysisManager &FAM);
 };
 
+/// Prints the plans for the loops that have a pragma, and changes nothing but
+/// their canonical forms.
+struct PlanPrinterPass : llvm::PassInfoMixin<PlanPrinterPass> {
+  std::shared_ptr<Settings> Options;
+  llvm::raw_ostream &OS;
+
+  llvm::PreservedAnalyses run(llvm::Module &M,
+                              llvm::ModuleAnalysisManager &MAM);
+  static bool isRequired() { return true; }
+};
+
 /// Runs after LLVM's last unroller, and removes the plugin's loop markers.
 struct FinishLoopsPass : llvm::PassInfoMixin<FinishLoopsPass> {
   /// Whether the back end comes next.

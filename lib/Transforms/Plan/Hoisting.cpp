@@ -9,15 +9,36 @@
 using namespace llvm;
 using namespace convergent_unroll;
 
-void Hoisting::moveToPreheader(Instruction &I, const Loop &L,
-                               bool IsSpeculated) {
-  Moves[I.getFunction()].push_back(
-      {&I, I.getNextNode(), L.getOutermostLoop()->getHeader(), IsSpeculated});
-  BasicBlock *Preheader = L.getLoopPreheader();
-  I.moveBefore(*Preheader, Preheader->getTerminator()->getIterator());
+static BasicBlock::iterator beforeTerminator(BasicBlock &BB) {
+  return BB.getTerminator()->getIterator();
 }
 
-bool Hoisting::hoistBuiltIns(Loop &L, LoopInfo &LI, OperationInfo &Ops) {
+void Hoisting::Read::erase() const {
+  if (I->getParent())
+    I->removeFromParent();
+  I->deleteValue();
+  if (Declared && Declared->use_empty())
+    Declared->eraseFromParent();
+}
+
+Hoisting::~Hoisting() {
+  for (const Read &Each : reverse(Reads))
+    if (!Each.I->getParent())
+      Each.erase();
+}
+
+// A trial takes debug records along, so that undoing it restores their order.
+void Hoisting::tryMove(Instruction &I, const Loop &L, bool IsSpeculated) {
+  Moves.push_back({&I, &L, I.getNextNode(), IsSpeculated});
+  BasicBlock &Preheader = *L.getLoopPreheader();
+  I.moveBeforePreserving(Preheader, beforeTerminator(Preheader));
+}
+
+void Hoisting::Move::undo() const {
+  I->moveBeforePreserving(*Next->getParent(), Next->getIterator());
+}
+
+bool Hoisting::tryBuiltIns(Loop &L, LoopInfo &LI, OperationInfo &Ops) {
   LoopBlocksRPO Order(&L);
   Order.perform(&LI);
   SmallPtrSet<const Value *, 8> Moved;
@@ -31,16 +52,86 @@ bool Hoisting::hoistBuiltIns(Loop &L, LoopInfo &LI, OperationInfo &Ops) {
           getLoadedCoordinate(I) || (WasStuck && Ops.isSpeculatable(I));
       if (!IsWanted || !L.hasLoopInvariantOperands(&I))
         continue;
-      moveToPreheader(I, L, /*IsSpeculated=*/true);
+      tryMove(I, L, /*IsSpeculated=*/true);
       Moved.insert(&I);
     }
   }
   return !Moved.empty();
 }
 
-void Hoisting::hoist(ArrayRef<Function *> Functions,
-                     function_ref<bool(const Loop &)> IsWanted,
-                     FunctionAnalysisManager &FAM) {
+void Hoisting::tryBound(const Loop &L, ArrayRef<Instruction *> Bound) {
+  for (Instruction *I : Bound)
+    tryMove(*I, L, /*IsSpeculated=*/false);
+}
+
+Value *Hoisting::readCoordinate(const Loop &L, Coordinate Which,
+                                const Target &T) {
+  BasicBlock *Preheader = L.getLoopPreheader();
+  Module &M = *Preheader->getModule();
+  const Function *Last = &M.getFunctionList().back();
+  IRBuilder<ConstantFolder, IRBuilderCallbackInserter> Builder(
+      Preheader->getContext(), ConstantFolder(),
+      IRBuilderCallbackInserter([&](Instruction *I) {
+        Function *Newest = &M.getFunctionList().back();
+        bool IsNew = std::exchange(Last, Newest) != Newest;
+        Reads.push_back({I, Preheader, IsNew ? Newest : nullptr});
+      }));
+  Builder.SetInsertPoint(Preheader->getTerminator());
+  Builder.SetCurrentDebugLocation(L.getStartLoc());
+  return T.emitCoordinate(Builder, Which);
+}
+
+bool Hoisting::cancel(function_ref<bool(const Loop &)> StaysRolled) {
+  auto IsCancelled = [&](const Move &M) {
+    return StaysRolled(*M.OutOf->getOutermostLoop());
+  };
+  if (none_of(Moves, IsCancelled))
+    return false;
+  eraseUnusedReads();
+  // Backwards, so that the instruction that followed is in its old place again.
+  for (const Move &M : reverse(Moves))
+    if (IsCancelled(M))
+      M.undo();
+  erase_if(Moves, IsCancelled);
+  return true;
+}
+
+void Hoisting::undo() {
+  for (const Read &Each : Reads)
+    Each.I->removeFromParent();
+  for (const Move &M : reverse(Moves))
+    M.undo();
+}
+
+void Hoisting::commit() {
+  for (const Move &M : std::exchange(Moves, {})) {
+    BasicBlock &Preheader = *M.OutOf->getLoopPreheader();
+    M.I->moveBefore(Preheader, beforeTerminator(Preheader));
+    M.I->updateLocationAfterHoist();
+    if (M.IsSpeculated)
+      M.I->dropUBImplyingAttrsAndMetadata();
+  }
+  for (const Read &Each : Reads)
+    if (!Each.I->getParent())
+      Each.I->insertInto(Each.Preheader, beforeTerminator(*Each.Preheader));
+}
+
+void Hoisting::eraseUnusedReads() {
+  for (const Read &Each : reverse(Reads))
+    if (Each.I->use_empty())
+      Each.erase();
+  Reads.clear();
+}
+
+void Hoisting::print(raw_ostream &OS) const {
+  for (const Move &M : Moves)
+    OS << "  out of %" << M.OutOf->getName() << " goes:" << *M.I << '\n';
+}
+
+std::vector<Hoisting>
+convergent_unroll::tryHoisting(ArrayRef<Function *> Functions,
+                               function_ref<bool(const Loop &)> IsWanted,
+                               FunctionAnalysisManager &FAM) {
   auto FindLoops = [&](Function &F) {
     auto Loops = FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder();
     erase_if(Loops, [&](Loop *L) {
@@ -49,68 +140,29 @@ void Hoisting::hoist(ArrayRef<Function *> Functions,
     return Loops;
   };
   const auto KeepsBlocks = PreservedAnalyses::allInSet<CFGAnalyses>();
+  std::vector<Hoisting> Records(Functions.size());
   OperationInfo Ops;
-  for (Function *F : Functions) {
+  for (auto [F, Record] : zip_equal(Functions, Records)) {
     bool Changed = false;
     auto Loops = FindLoops(*F);
     for (Loop *L : reverse(Loops))
-      Changed |= hoistBuiltIns(*L, FAM.getResult<LoopAnalysis>(*F), Ops);
+      Changed |= Record.tryBuiltIns(*L, FAM.getResult<LoopAnalysis>(*F), Ops);
     if (Changed)
       FAM.invalidate(*F, KeepsBlocks);
   }
 
   // What is known of one function can rest on another, so find all, then move.
   UniformityCache Uniform(FAM, Ops);
-  SmallVector<std::pair<const Loop *, LoadedBounds::Slice>> Bounds;
-  for (Function *F : Functions) {
+  SmallVector<std::tuple<Hoisting *, const Loop *, LoadedBounds::Slice>> Bounds;
+  for (auto [F, Record] : zip_equal(Functions, Records)) {
     LoadedBounds Finder(*F, Ops, Uniform, FAM);
     for (Loop *L : FindLoops(*F))
-      Bounds.push_back({L, Finder.find(*L)});
+      if (LoadedBounds::Slice Bound = Finder.find(*L); !Bound.empty())
+        Bounds.emplace_back(&Record, L, std::move(Bound));
   }
-  SmallSetVector<Function *, 4> Changed;
-  for (const auto &[L, Needed] : Bounds) {
-    for (Instruction *I : Needed) {
-      moveToPreheader(*I, *L, /*IsSpeculated=*/false);
-      Changed.insert(I->getFunction());
-    }
+  for (const auto &[Record, L, Bound] : Bounds) {
+    Record->tryBound(*L, Bound.getArrayRef());
+    FAM.invalidate(*L->getHeader()->getParent(), KeepsBlocks);
   }
-  for (Function *F : Changed)
-    FAM.invalidate(*F, KeepsBlocks);
-}
-
-Value *Hoisting::readCoordinate(const Loop &L, Coordinate Which,
-                                const Target &T) {
-  IRBuilder<ConstantFolder, IRBuilderCallbackInserter> Builder(
-      L.getHeader()->getContext(), ConstantFolder(),
-      IRBuilderCallbackInserter(
-          [&](Instruction *I) { Reads[I->getFunction()].push_back(I); }));
-  Builder.SetInsertPoint(L.getLoopPreheader()->getTerminator());
-  Builder.SetCurrentDebugLocation(L.getStartLoc());
-  return T.emitCoordinate(Builder, Which);
-}
-
-void Hoisting::settle(Function &F, function_ref<bool(const Loop &)> IsUnrolled,
-                      FunctionAnalysisManager &FAM) {
-  SmallVector<Hoisted, 0> Own = std::move(Moves[&F]);
-  if (Own.empty())
-    return;
-  const auto &LI = FAM.getResult<LoopAnalysis>(F);
-  // Backwards, so that the instruction that followed is in its old place again.
-  for (const auto &[I, Before, Nest, IsSpeculated] : reverse(Own)) {
-    if (!IsUnrolled(*LI.getLoopFor(Nest))) {
-      I->moveBefore(*Before->getParent(), Before->getIterator());
-      continue;
-    }
-    if (IsSpeculated)
-      I->dropUBImplyingAttrsAndMetadata();
-    I->updateLocationAfterHoist();
-  }
-  FAM.getResult<ScalarEvolutionAnalysis>(F).forgetBlockAndLoopDispositions();
-}
-
-void Hoisting::eraseUnusedReads(const Function &F) {
-  SmallVector<Instruction *, 0> Own = std::move(Reads[&F]);
-  for (Instruction *I : reverse(Own))
-    if (I->use_empty())
-      I->eraseFromParent();
+  return Records;
 }

@@ -8,7 +8,6 @@
 #include "ConvergentUnroll/Transforms/Batching/LoadAhead.h"
 #include "ConvergentUnroll/Transforms/Ivdep/Brackets.h"
 #include "ConvergentUnroll/Transforms/Plan/RemainderPlanner.h"
-#include "ConvergentUnroll/Transforms/Plan/UnrollLimits.h"
 #include "ConvergentUnroll/Transforms/Registers/LiveRanges.h"
 #include "llvm/IR/InstIterator.h"
 
@@ -138,6 +137,17 @@ static void planLoads(Loop &L, LoopPlan &Plan, ModuleFacts &Facts) {
   else if (Plan.Shape == Form::Exact && L.isLoopExiting(L.getLoopLatch()))
     Plan.Loads.LoadsAhead = shouldLoadAhead(
         L, Plan.Loads, Plan.Exits[0].Branch->getCondition(), Facts.Ops, Motion);
+}
+
+std::optional<LoopPlan> convergent_unroll::planCompleteUnrolling(
+    Loop &L, UnrollRequest Request, UnrollLimits &Limits, OperationInfo &Ops) {
+  LoopPlan Plan(Request);
+  if (!Limits.getCompleteCount(L, Request) || !Limits.decide(L, Plan) ||
+      Plan.Shape != Form::Complete)
+    return std::nullopt;
+  // The plan outlives the loop, so it names none of its instructions.
+  Plan.Tied.Ties = Ops.getScope(L).Ties;
+  return Plan;
 }
 
 LoopPlan convergent_unroll::makePlan(Loop &L, UnrollRequest Request,

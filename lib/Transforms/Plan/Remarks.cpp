@@ -258,6 +258,16 @@ PlanText::PlanText(const LoopPlan &Plan, OperationInfo &Ops)
     Obstacle = describeObstacle(*Plan.Culprit, Ops);
 }
 
+std::string convergent_unroll::getMessage(const LoopPlan &Plan,
+                                          const PlanText &Text) {
+  std::string Message = getHeadline(Plan) + ": " + Text.Reason;
+  if (!Text.Cure.empty())
+    Message += " (" + Text.Cure + ")";
+  if (!Text.Batching.empty())
+    Message += "; " + Text.Batching;
+  return Message;
+}
+
 void RemarkWriter::emit(const LoopLabel &Label,
                         DiagnosticInfoIROptimization &&Remark,
                         StringRef Message, ArrayRef<NV> Fields) {
@@ -297,12 +307,7 @@ void RemarkWriter::report(const LoopLabel &Label, const LoopPlan &Plan,
 
 void RemarkWriter::report(const LoopLabel &Label, const LoopPlan &Plan,
                           const PlanText &Text) {
-  std::string Message = getHeadline(Plan) + ": " + Text.Reason;
-  if (!Text.Cure.empty())
-    Message += " (" + Text.Cure + ")";
-  if (!Text.Batching.empty())
-    Message += "; " + Text.Batching;
-
+  std::string Message = getMessage(Plan, Text);
   static constexpr StringLiteral Forms[] = {
       "refused", "rolled", "complete", "exact", "remainder", "exits-kept"};
   SmallVector<NV, 8> Fields{

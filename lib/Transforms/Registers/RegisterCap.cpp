@@ -2,7 +2,6 @@
 
 #include "ConvergentUnroll/Transforms/Registers/RegisterCap.h"
 #include "ConvergentUnroll/Model/PeakRegisters.h"
-#include "ConvergentUnroll/Support/LLVMCompat.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
@@ -11,8 +10,7 @@ unsigned convergent_unroll::planRegisterCap(
     Function &F, const MapVector<Loop *, LoopPlan> &Loops, OperationInfo &Ops,
     FunctionAnalysisManager &FAM) {
   const Target &T = Ops.getTarget(F);
-  if (!compat::CanCapRegisters || !T.isKernel() || !T.addressesByPointer() ||
-      T.hasLaunchBounds())
+  if (!T.canCapRegisters() || T.hasLaunchBounds())
     return 0;
   bool TiesBlock = false;
   unsigned Needed = 0;

@@ -1,8 +1,8 @@
 //===- Rewrite.cpp - Carries out a function's plans -----------------------===//
 //
-// Guards come first, while the plans' expressions still describe the code. Then
-// each loop is finished before the one around it copies it. Nothing is
-// simplified until the end, so what a plan points to is still there when its
+// Hoists and guards come first, while the plans' expressions still describe the
+// code. Then each loop is finished before the one around it copies it. Nothing
+// is simplified until the end, so what a plan points to is still there when its
 // turn comes.
 //
 //===----------------------------------------------------------------------===//
@@ -38,7 +38,7 @@ public:
   Rewriter(Function &F, const Target &T, FunctionAnalysisManager &FAM)
       : F(F), T(T), FAM(FAM), LI(FAM.getResult<LoopAnalysis>(F)) {}
 
-  void run(const FunctionPlan &Plan, Hoisting &Preheaders);
+  void run(FunctionPlan &Plan);
 
 private:
   struct Entry {
@@ -147,7 +147,8 @@ void Rewriter::simplify() {
   }
 }
 
-void Rewriter::run(const FunctionPlan &Plan, Hoisting &Preheaders) {
+void Rewriter::run(FunctionPlan &Plan) {
+  Plan.Preheaders.commit();
   auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
   for (const auto &[L, Own] : Plan.Loops) {
     if (Own.Shape != Form::Remainder)
@@ -156,7 +157,7 @@ void Rewriter::run(const FunctionPlan &Plan, Hoisting &Preheaders) {
     Entries[L].Pointers = addRemainderPointers(*L, Own.Pointers, SE);
   }
   SE.forgetAllLoops();
-  Preheaders.eraseUnusedReads(F);
+  Plan.Preheaders.eraseUnusedReads();
 
   DenseMap<const Loop *, SmallVector<const BatchPlan *, 1>> UnrolledIn;
   for (const UnrolledLoads &Each : Plan.Unrolled)
@@ -184,8 +185,8 @@ void Rewriter::run(const FunctionPlan &Plan, Hoisting &Preheaders) {
                        "'; compile this file without the plugin");
 }
 
-void convergent_unroll::rewriteFunction(Function &F, const FunctionPlan &Plan,
-                                        const Target &T, Hoisting &Preheaders,
+void convergent_unroll::rewriteFunction(Function &F, FunctionPlan &Plan,
+                                        const Target &T,
                                         FunctionAnalysisManager &FAM) {
-  Rewriter(F, T, FAM).run(Plan, Preheaders);
+  Rewriter(F, T, FAM).run(Plan);
 }

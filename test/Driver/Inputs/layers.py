@@ -10,13 +10,6 @@ from pathlib import Path, PurePath
 
 LAYERS = ["Support", "Target", "Analysis", "Model", "Transforms", "Frontend", "Plugin"]
 PUBLIC = "ConvergentUnroll/"
-# Includes that close a cycle, and are allowed to.
-TOLERATED = {
-    # Target::create() makes the subclasses.
-    PurePath("Target/Target"): {PurePath("Target/GenericTarget")},
-    # That header holds both the lane model's entry point and the types of its parts.
-    PurePath("Model/WarpValues"): {PurePath("Model/LaneAddresses")},
-}
 
 
 def read_includes(root: Path) -> dict[PurePath, set[PurePath]]:
@@ -26,11 +19,13 @@ def read_includes(root: Path) -> dict[PurePath, set[PurePath]]:
             unit = PurePath(file.relative_to(top).with_suffix(""))
             used = includes.setdefault(unit, set())
             for name in re.findall(r'^#include "(.*)\.h"', file.read_text(), re.M):
+                if name.startswith(f"{PUBLIC}Compat/"):
+                    continue
                 if name.startswith(PUBLIC):
                     used.add(PurePath(name.removeprefix(PUBLIC)))
                 elif (file.parent / f"{name}.h").exists():
                     used.add(unit.parent / name)
-            used -= {unit, *TOLERATED.get(unit, ())}
+            used.discard(unit)
     return includes
 
 

@@ -1,1 +1,2 @@
 #include "ConvergentUnroll/Model/AccessTally.h"
+#include "ConvergentUnroll/Model/LaneAddresses.h"

@@ -1,1 +1,2 @@
+#include "ConvergentUnroll/Model/LaneAddresses.h"
 #include "ConvergentUnroll/Model/RequestPrices.h"

@@ -7,8 +7,9 @@
 //
 // LICM moves neither: the built-in is convergent, and the barrier may write any
 // memory. Left in the loop, they keep `i` from being a counter with a bound,
-// and ScalarEvolution cannot be asked to suppose otherwise. So they move before
-// planning, and move back if no loop of their nest is then unrolled.
+// and ScalarEvolution cannot be asked to suppose otherwise. So the planner
+// tries the moves out, and undoes them before it returns. They are then part of
+// the plan, and the rewrite makes them again.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,51 +18,78 @@
 
 #include "ConvergentUnroll/Analysis/Threads/OperationInfo.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/IR/ValueHandle.h"
 
 namespace convergent_unroll {
 
+/// What goes to the preheaders of one function.
 class Hoisting {
 public:
-  /// Hoists what only computes or reads the launch's shape, and loads of bounds
-  /// that nobody can change meanwhile, out of the loops that \p IsWanted.
-  /// Invalidates the analyses of the functions that change.
-  void hoist(llvm::ArrayRef<llvm::Function *> Functions,
-             llvm::function_ref<bool(const llvm::Loop &)> IsWanted,
-             llvm::FunctionAnalysisManager &FAM);
+  Hoisting() = default;
+  Hoisting(Hoisting &&) = default;
+  /// Deletes the reads that were undone and never committed.
+  ~Hoisting();
 
-  /// Reads a coordinate before \p L, or gives null if the target cannot.
+  /// Tries out moving what only computes or reads the launch's shape. Gives
+  /// whether there was any.
+  bool tryBuiltIns(llvm::Loop &L, llvm::LoopInfo &LI, OperationInfo &Ops);
+
+  /// Tries out moving the instructions that compute a bound of \p L.
+  void tryBound(const llvm::Loop &L, llvm::ArrayRef<llvm::Instruction *> Bound);
+
+  /// Tries out reading a coordinate before \p L. Gives null if the target
+  /// cannot.
   llvm::Value *readCoordinate(const llvm::Loop &L, Coordinate Which,
                               const Target &T);
 
-  /// Moves back what came from the nests of \p F that \p IsUnrolled rejects.
-  void settle(llvm::Function &F,
-              llvm::function_ref<bool(const llvm::Loop &)> IsUnrolled,
-              llvm::FunctionAnalysisManager &FAM);
+  /// Undoes and forgets the moves in the nests that \p StaysRolled. Gives
+  /// whether there were any, and then also erases all reads: the function must
+  /// be planned again.
+  bool cancel(llvm::function_ref<bool(const llvm::Loop &)> StaysRolled);
 
-  /// Erases the reads of coordinates in \p F that no guard has come to use.
-  void eraseUnusedReads(const llvm::Function &F);
+  /// Leaves the function as it was before anything was tried out.
+  void undo();
+
+  /// Makes the moves and the reads for good.
+  void commit();
+
+  /// Erases the reads that no guard has come to use.
+  void eraseUnusedReads();
+
+  void print(llvm::raw_ostream &OS) const;
 
 private:
-  struct Hoisted {
+  struct Move {
     llvm::Instruction *I;
-    /// Where it was.
-    llvm::Instruction *Before;
-    /// The header of the outermost loop that it was in.
-    const llvm::BasicBlock *Nest;
+    const llvm::Loop *OutOf;
+    /// What followed it there.
+    llvm::Instruction *Next;
     /// Whether it now runs where it might not have.
     bool IsSpeculated;
+
+    void undo() const;
+  };
+  struct Read {
+    llvm::Instruction *I;
+    llvm::BasicBlock *Preheader;
+    /// The declaration that was added to the module for it, if any.
+    llvm::Function *Declared;
+
+    void erase() const;
   };
 
-  void moveToPreheader(llvm::Instruction &I, const llvm::Loop &L,
-                       bool IsSpeculated);
-  bool hoistBuiltIns(llvm::Loop &L, llvm::LoopInfo &LI, OperationInfo &Ops);
+  void tryMove(llvm::Instruction &I, const llvm::Loop &L, bool IsSpeculated);
 
-  llvm::DenseMap<const llvm::Function *, llvm::SmallVector<Hoisted, 0>> Moves;
-  llvm::DenseMap<const llvm::Function *,
-                 llvm::SmallVector<llvm::Instruction *, 0>>
-      Reads;
+  std::vector<Move> Moves;
+  std::vector<Read> Reads;
 };
+
+/// Tries out hoisting built-ins, and loads of bounds that nobody can change
+/// meanwhile, out of the loops that \p IsWanted. Gives a record for each of
+/// \p Functions, and invalidates the analyses of those that change.
+std::vector<Hoisting>
+tryHoisting(llvm::ArrayRef<llvm::Function *> Functions,
+            llvm::function_ref<bool(const llvm::Loop &)> IsWanted,
+            llvm::FunctionAnalysisManager &FAM);
 
 } // namespace convergent_unroll
 

@@ -6,7 +6,7 @@
 #include "ConvergentUnroll/Transforms/Plan/Hoisting.h"
 #include "ConvergentUnroll/Transforms/Plan/LoopPlan.h"
 #include "ConvergentUnroll/Transforms/Plan/ModuleFacts.h"
-#include "ConvergentUnroll/Transforms/Plan/Settings.h"
+#include "ConvergentUnroll/Transforms/Plan/UnrollLimits.h"
 
 namespace convergent_unroll {
 
@@ -17,7 +17,15 @@ struct PlanningContext {
   Hoisting &Preheaders;
 };
 
-/// Takes the first form that applies to \p L, and plans all that comes with it.
+/// Gives a plan only if its form is complete. That needs no knowledge of other
+/// threads, so it can be asked before inlining.
+std::optional<LoopPlan> planCompleteUnrolling(llvm::Loop &L,
+                                              UnrollRequest Request,
+                                              UnrollLimits &Limits,
+                                              OperationInfo &Ops);
+
+/// Takes the first form that applies to \p L, which is to remain a loop, and
+/// plans all that comes with it.
 LoopPlan makePlan(llvm::Loop &L, UnrollRequest Request,
                   PlanningContext Context);
 

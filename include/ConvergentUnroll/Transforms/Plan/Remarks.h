@@ -33,6 +33,9 @@ struct PlanText {
   std::optional<llvm::DiagnosticInfoOptimizationBase::Argument> Obstacle;
 };
 
+/// The whole sentence: what is done, why, and what becomes of the loads.
+std::string getMessage(const LoopPlan &Plan, const PlanText &Text);
+
 /// Says each thing once, however many copies of a loop a function has come to
 /// hold by inlining and by the unrolling of outer loops.
 class RemarkWriter {

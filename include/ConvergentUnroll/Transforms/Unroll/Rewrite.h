@@ -3,23 +3,12 @@
 #ifndef CONVERGENTUNROLL_TRANSFORMS_UNROLL_REWRITE_H
 #define CONVERGENTUNROLL_TRANSFORMS_UNROLL_REWRITE_H
 
-#include "ConvergentUnroll/Transforms/Batching/UnrolledLoads.h"
-#include "ConvergentUnroll/Transforms/Plan/Hoisting.h"
-#include "ConvergentUnroll/Transforms/Plan/LoopPlan.h"
+#include "ConvergentUnroll/Transforms/Plan/FunctionPlan.h"
 
 namespace convergent_unroll {
 
-/// All that will be done to the loops that remain in one function.
-struct FunctionPlan {
-  llvm::MapVector<llvm::Loop *, LoopPlan> Loops;
-  std::vector<UnrolledLoads> Unrolled;
-  /// 0 for none.
-  unsigned RegisterCap = 0;
-};
-
 /// Decides nothing, and invalidates the analyses of \p F.
-void rewriteFunction(llvm::Function &F, const FunctionPlan &Plan,
-                     const Target &T, Hoisting &Preheaders,
+void rewriteFunction(llvm::Function &F, FunctionPlan &Plan, const Target &T,
                      llvm::FunctionAnalysisManager &FAM);
 
 } // namespace convergent_unroll

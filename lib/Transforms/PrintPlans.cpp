@@ -1,0 +1,35 @@
+//===- PrintPlans.cpp - Shows plans without carrying them out -------------===//
+
+#include "ConvergentUnroll/Transforms/Plan/Canonical.h"
+#include "ConvergentUnroll/Transforms/Plan/FunctionPlan.h"
+#include "ConvergentUnroll/Transforms/UnrollPasses.h"
+
+using namespace llvm;
+using namespace convergent_unroll;
+
+PreservedAnalyses PlanPrinterPass::run(Module &M, ModuleAnalysisManager &MAM) {
+  auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  auto GetsPlan = [&](const Loop &L) { return getsPlan(L, *Options); };
+  SmallVector<Function *> Functions;
+  for (Function &F : M)
+    if (!F.isDeclaration() && !F.hasOptNone() &&
+        canonicalizeLoops(F, GetsPlan, FAM))
+      Functions.push_back(&F);
+
+  std::vector<FunctionPlan> Plans = planFunctions(Functions, *Options, FAM);
+  OperationInfo Ops;
+  for (auto [F, Plan] : zip_equal(Functions, Plans)) {
+    OS << "Plan for '" << F->getName() << "':\n";
+    Plan.Preheaders.print(OS);
+    // The planner's analyses describe the code with its hoists.
+    FAM.invalidate(*F, PreservedAnalyses::allInSet<CFGAnalyses>());
+    UnrollLimits Limits(*Options, *F, FAM);
+    for (const auto &[L, Remaining] : Plan.Loops) {
+      LoopPlan Own = planCompleteUnrolling(*L, Remaining.Request, Limits, Ops)
+                         .value_or(Remaining);
+      OS << "  %" << L->getName() << ": " << getMessage(Own, PlanText(Own, Ops))
+         << '\n';
+    }
+  }
+  return PreservedAnalyses::none();
+}
