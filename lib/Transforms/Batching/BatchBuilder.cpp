@@ -146,11 +146,8 @@ std::optional<Obstacle> BatchBuilder::take(const CodeStep &Step, unsigned Copy,
   for (const auto &[Subject, M] : Needed) {
     unsigned Round = countWaits(M);
     Waits[Subject] = Round;
-    if (auto It = Passed.find(Subject); It != Passed.end()) {
-      if (It->second.Step->Op.IsShuffle)
-        erase(Observable, Subject);
-      Passed.erase(It);
-    }
+    if (Passed.erase(Subject))
+      erase(Observable, Subject);
     Batch.Moves.push_back(M);
   }
   Overlaps |= !Rounds.insert(Waits[Load.Subject]).second;
