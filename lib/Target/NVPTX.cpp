@@ -9,6 +9,8 @@
 #include "PTX.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/Module.h"
 
@@ -24,6 +26,23 @@ static constexpr unsigned MaxWarps = 64;
 static bool hasNamedLanes(const Function &F) {
   StringRef CPU = F.getFnAttribute("target-cpu").getValueAsString();
   return Multiprocessor::getCapability(CPU) >= 70;
+}
+
+/// Whether a register cap could break \p I. wgmma and tcgen05 have a hard
+/// minimum of registers, ptxas ignores setmaxnreg until there is a cap, and a
+/// callee that needs more than its kernel's cap is an error.
+static bool mayClashWithCap(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  if (!Call)
+    return false;
+  if (!Call->isInlineAsm() && !isa<IntrinsicInst>(Call))
+    return true;
+  StringRef Text =
+      Call->isInlineAsm()
+          ? StringRef(cast<InlineAsm>(Call->getCalledOperand())->getAsmString())
+          : getDeclaredCallee(*Call);
+  return any_of(std::array{"wgmma", "tcgen05", "setmaxnreg", "call"},
+                [&](StringRef Name) { return Text.contains(Name); });
 }
 
 namespace {
@@ -149,7 +168,8 @@ public:
   }
 
   bool canCapRegisters() const override {
-    return compat::CanCapRegisters && isKernel();
+    return compat::CanCapRegisters && isKernel() &&
+           none_of(instructions(F), mayClashWithCap);
   }
 
   bool capRegisters(Function &Kernel, unsigned Registers) const override {
