@@ -3,6 +3,8 @@
 #include "ConvergentUnroll/Target/Builtins.h"
 #include "OperationTable.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -65,6 +67,10 @@ convergent_unroll::getBuiltinCoordinate(const CallBase &Call) {
 Value *convergent_unroll::emitOpenCLCoordinate(IRBuilderBase &Builder,
                                                Coordinate Which, Type *SizeType,
                                                CallingConv::ID Convention) {
+  // The query is convergent, so here it would need a token.
+  if (any_of(instructions(Builder.GetInsertBlock()->getParent()),
+             IsaPred<ConvergenceControlInst>))
+    return nullptr;
   StringRef Name = Which.What == Coordinate::ThreadIndex
                        ? "_Z12get_local_idj"
                        : "_Z14get_local_sizej";

@@ -14,6 +14,24 @@ using namespace convergent_unroll;
 #define DEBUG_TYPE "convergent-unroll"
 STATISTIC(NumComplete, "Loops unrolled completely");
 
+/// Outside a cycle of its own, \p Heart runs at most once for each value of its
+/// parent token, and so joins the same threads.
+static void replaceWithParent(CallBase &Heart) {
+  Heart.replaceAllUsesWith(
+      Heart.getOperandBundle(LLVMContext::OB_convergencectrl)->Inputs[0]);
+  Heart.eraseFromParent();
+}
+
+void convergent_unroll::removeStrayHearts(Loop &L, const LoopInfo &LI) {
+  for (BasicBlock *BB : L.blocks())
+    if (!LI.isLoopHeader(BB))
+      for (Instruction &I : make_early_inc_range(*BB))
+        if (auto *Call = dyn_cast<CallBase>(&I);
+            Call &&
+            Call->getIntrinsicID() == Intrinsic::experimental_convergence_loop)
+          replaceWithParent(*Call);
+}
+
 void convergent_unroll::unrollCompletely(Loop &L, LoopPlan &Plan,
                                          bool BatchLoads, LoopAnalyses A) {
   assert(Plan.Shape == Form::Complete && "other forms leave a loop");
@@ -22,7 +40,11 @@ void convergent_unroll::unrollCompletely(Loop &L, LoopPlan &Plan,
   // A loop that tests first runs its header once more than its body.
   Options.Count = Plan.Count + !L.isLoopExiting(L.getLoopLatch());
   Options.Force = true;
-  Options.Heart = getLoopConvergenceHeart(&L);
+  removeStrayHearts(L, A.LI);
+  CallBase *OwnHeart = getLoopConvergenceHeart(&L);
+  Options.Heart = OwnHeart;
+  // Unrolling deletes it if it is dead.
+  WeakVH Heart(OwnHeart);
   if (BatchLoads)
     markLoadsForBatching(L, A.LI);
   CopyMarks Marks(L);
@@ -42,6 +64,8 @@ void convergent_unroll::unrollCompletely(Loop &L, LoopPlan &Plan,
   // The plan may know a bound that ScalarEvolution does not.
   if (Result == LoopUnrollResult::PartiallyUnrolled)
     breakLoopBackedge(&L, A.DT, A.SE, A.LI, /*MSSA=*/nullptr);
+  if (Heart)
+    replaceWithParent(*cast<CallBase>(Heart));
   Marks.numberByDominance(F, A.DT);
   ++NumComplete;
 }

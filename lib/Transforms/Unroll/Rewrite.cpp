@@ -12,6 +12,7 @@
 #include "ConvergentUnroll/Transforms/Batching/MoveLoads.h"
 #include "ConvergentUnroll/Transforms/Ivdep/CopyMarks.h"
 #include "ConvergentUnroll/Transforms/Plan/Request.h"
+#include "ConvergentUnroll/Transforms/Unroll/CompleteUnroll.h"
 #include "ConvergentUnroll/Transforms/Unroll/Copies.h"
 #include "ConvergentUnroll/Transforms/Unroll/MainLoop.h"
 #include "llvm/ADT/Statistic.h"
@@ -126,6 +127,7 @@ void Rewriter::simplify() {
   for (Loop *L : LI.getLoopsInPreorder()) {
     if (!isMarkedUnrolled(*L))
       continue;
+    removeStrayHearts(*L, LI);
     for (BasicBlock *BB : to_vector(L->blocks()))
       if (BasicBlock *Above = BB->getSinglePredecessor();
           Above && LI.getLoopFor(BB) == L && LI.getLoopFor(Above) == L)

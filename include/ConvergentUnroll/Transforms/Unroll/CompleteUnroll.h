@@ -26,6 +26,11 @@ struct LoopAnalyses {
 void unrollCompletely(llvm::Loop &L, LoopPlan &Plan, bool BatchLoads,
                       LoopAnalyses A);
 
+/// Replaces each `convergence.loop` in \p L that is the heart of no loop with
+/// its parent token. Merging blocks would put it after other convergent
+/// operations, which is invalid. \p L must hold no irreducible cycle.
+void removeStrayHearts(llvm::Loop &L, const llvm::LoopInfo &LI);
+
 } // namespace convergent_unroll
 
 #endif
