@@ -64,6 +64,11 @@ public:
     return Number ? Numbered[*Number].Argument : std::nullopt;
   }
 
+  bool isOutput(StringRef Word) const {
+    std::optional<unsigned> Number = findNumber(Word);
+    return Number && Numbered[*Number].IsOutput;
+  }
+
   Sameness read(ArrayRef<ptx::Operand> Sources) const {
     Sameness Same = Sameness::Block;
     for (const ptx::Operand &Source : Sources)
@@ -196,7 +201,12 @@ static std::optional<Operation> describeAccess(const ptx::Statement &S,
   const ptx::Operand &Address = S.Operands[IsLoad];
   if (Address.size() < 3 || Address.front() != "[")
     return std::nullopt;
-  std::optional<unsigned> Pointer = Registers(Call).getArgument(Address[1]);
+  Registers State(Call);
+  if (IsLoad && (Call.getType()->isVoidTy() ||
+                 !all_of(make_filter_range(S.Operands[0], ptx::isWord),
+                         [&](StringRef Word) { return State.isOutput(Word); })))
+    return std::nullopt;
+  std::optional<unsigned> Pointer = State.getArgument(Address[1]);
   if (!Pointer || !Call.getArgOperand(*Pointer)->getType()->isPointerTy())
     return std::nullopt;
 
