@@ -24,12 +24,25 @@ MotionFacts::MotionFacts(Function &F, FunctionAnalysisManager &FAM,
         IterationScopes.insert(Declaration->getScopeList()->getOperand(0));
 }
 
+/// Programs do read an object as one type after writing it as another, and
+/// LLVM lets them where it sees that the addresses overlap.
+static void dropTypesWithinOneObject(MemoryLocation &A, MemoryLocation &B) {
+  if (!A.AATags.TBAA || !B.AATags.TBAA)
+    return;
+  SmallVector<const Value *, 4> Objects = getObjects(A.Ptr);
+  if (any_of(getObjects(B.Ptr), [&](const Value *Object) {
+        return is_contained(Objects, Object);
+      }))
+    A.AATags.TBAA = B.AATags.TBAA = nullptr;
+}
+
 /// Types, and `__restrict__` on an inlined function that holds the loop, are
 /// the parts of alias analysis that hold between iterations.
 bool MotionFacts::areApartByMetadata(MemoryLocation A, MemoryLocation B) {
   // Programs give dynamic shared memory one type after another.
   if (mayBeDynamicShared(A.Ptr, Ops.getTarget(F)))
     return false;
+  dropTypesWithinOneObject(A, B);
   for (MDNode **List : {&A.AATags.NoAlias, &B.AATags.NoAlias}) {
     if (!*List)
       continue;
@@ -84,8 +97,10 @@ bool LoadMotion::missesInSameIteration(const Instruction &Load,
   // unless its author thought of them.
   if (!W.Location && !isa<AtomicRMWInst, AtomicCmpXchgInst, StoreInst>(Write))
     return false;
-  return Facts.FAM.getResult<AAManager>(Facts.F).isNoAlias(
-      Read, W.Location ? *W.Location : MemoryLocation::get(&Write));
+  MemoryLocation A = Read;
+  MemoryLocation B = W.Location ? *W.Location : MemoryLocation::get(&Write);
+  dropTypesWithinOneObject(A, B);
+  return Facts.FAM.getResult<AAManager>(Facts.F).isNoAlias(A, B);
 }
 
 bool LoadMotion::misses(const Instruction &Load, const MemoryLocation &Read,
