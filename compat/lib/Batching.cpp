@@ -74,6 +74,7 @@ static std::optional<Hindrance> toHindrance(std::optional<Obstacle> Why) {
   case Obstacle::Barrier:
   case Obstacle::OutsideWriter:
   case Obstacle::Caller:
+  case Obstacle::Clock:
     return Hindrance{Hindrance::Publication, Why->Culprit};
   case Obstacle::Address:
     return Hindrance{Hindrance::Address, Why->Culprit};

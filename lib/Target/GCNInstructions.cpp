@@ -40,8 +40,9 @@ static const OperationTable &getIntrinsicTable() {
       {"{s.waitcnt,s.wait,buffer.wbinvl1,s.dcache,sched.barrier,"
        "sched.group.barrier,iglp.opt}",
        Acquire},
-      {"{s.sleep,s.nop,s.setprio,s.memtime,s.memrealtime,s.getreg,*.prefetch}",
-       PerThread},
+      {"{s.sleep,s.nop,s.setprio,*.prefetch}", PerThread},
+      // One of the hardware registers counts cycles.
+      {"{s.memtime,s.memrealtime,s.getreg}", PerThread.readsClock()},
       {"{global,flat}.atomic", Acquire.writes(Writes::PointerArguments)},
       {"{raw,struct,image}.*atomic", Atomic},
       {"{global.load,load.to,raw.*.load,struct.*.load}.lds",

@@ -20,10 +20,20 @@ std::optional<unsigned> convergent_unroll::parseAsmOperand(StringRef Token) {
   return Number;
 }
 
+static bool involvesOthers(const Operation &Op) {
+  return Op.Ties != Scope::Thread || Op.Publishes != Publication::None;
+}
+
 void convergent_unroll::appendInstruction(Operation &Run,
                                           const Operation &Next) {
+  Run.MeetsIrregularly |=
+      involvesOthers(Next) && (involvesOthers(Run) || Next.MeetsIrregularly);
+  Run.HasPartOnNamedLanes |= Next.namesLanes();
+  Run.ReadsClock |= Next.ReadsClock;
   Run.Ties = std::max(Run.Ties, Next.Ties);
   Run.Publishes = std::max(Run.Publishes, Next.Publishes);
+  if (Run.MeetsIrregularly && Run.Publishes == Publication::BlockBarrier)
+    Run.Publishes = Publication::WithinBlock;
   if (Next.Memory != Writes::Nothing && Next.Memory != Run.Memory)
     Run.Memory = Run.Memory == Writes::Nothing ? Next.Memory : Writes::Anything;
   Run.NeedsWholeWarp |= Run.Continues && Next.NeedsWholeWarp;

@@ -77,6 +77,7 @@ public:
                                       : ptx::describeIntrinsic(Name, Call);
     if (Op.Ties == Scope::NamedLanes && !HasNamedLanes)
       Op.Ties = Scope::Warp;
+    Op.HasPartOnNamedLanes &= HasNamedLanes;
     return Op;
   }
 

@@ -50,6 +50,9 @@ public:
     return with(&Operation::NeedsWholeWarp, true);
   }
   constexpr Meaning fences() const { return with(&Operation::IsFence, true); }
+  constexpr Meaning readsClock() const {
+    return with(&Operation::ReadsClock, true);
+  }
   constexpr Meaning shuffles() const {
     return with(&Operation::IsShuffle, true);
   }

@@ -24,6 +24,7 @@ Operation describeIntrinsic(llvm::StringRef Name, const llvm::CallBase &Call);
 
 /// Special registers are named without their `%`.
 Sameness getRegisterSameness(llvm::StringRef Register);
+bool isClockRegister(llvm::StringRef Register);
 std::optional<Coordinate> getRegisterCoordinate(llvm::StringRef Register);
 
 Operation describeAsm(const llvm::CallBase &Call);

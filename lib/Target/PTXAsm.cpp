@@ -169,9 +169,14 @@ static Operation describeStatement(const ptx::Statement &S,
   if (S.IsGuarded) {
     Op.Result = Sameness::None;
     Op.NeedsWholeWarp = Op.IsShuffle = false;
-    if (Op.Publishes == Publication::BlockBarrier)
-      Op.Publishes = Publication::WithinBlock;
   }
+  // The member mask comes last.
+  Op.MeetsIrregularly =
+      S.IsGuarded || (Op.Ties == Scope::NamedLanes &&
+                      (Constants.empty() || !Constants.back()));
+  for (const ptx::Operand &Tokens : S.Operands)
+    for (StringRef Token : Tokens)
+      Op.ReadsClock |= Token.consume_front("%") && ptx::isClockRegister(Token);
   return Op;
 }
 

@@ -126,7 +126,8 @@ std::optional<Operation> ptx::describeInstruction(StringRef Opcode,
 
 Operation ptx::describeIntrinsic(StringRef Name, const CallBase &Call) {
   if (Name.consume_front("read.ptx.sreg."))
-    return PerThread.gives(getRegisterSameness(Name));
+    return isClockRegister(Name) ? PerThread.readsClock()
+                                 : PerThread.gives(getRegisterSameness(Name));
   if (Name == "barrier")
     return PartialBarrier;
   if (std::optional<Operation> Op = getIntrinsicTable().lookup(Name)) {
@@ -156,6 +157,12 @@ Sameness ptx::getRegisterSameness(StringRef Register) {
       {"cluster?{,n}{ctaid,ctarank}", BlockValue},
   };
   return Table.lookup(Register).value_or(PerThread).Result;
+}
+
+bool ptx::isClockRegister(StringRef Register) {
+  static const OperationTable Table = {
+      {"{clock,globaltimer,pm[0-7]}*", PerThread}};
+  return Table.lookup(Register).has_value();
 }
 
 std::optional<Coordinate> ptx::getRegisterCoordinate(StringRef Register) {

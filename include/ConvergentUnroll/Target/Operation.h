@@ -76,6 +76,17 @@ struct Operation {
   /// Set if the call is an ordinary access in another spelling, such as
   /// `__ldcs` or `vload4`, and does nothing else.
   std::optional<AccessCall> Access = std::nullopt;
+  /// Asm that synchronises more than once, under a predicate or with a mask
+  /// that may vary, and so is no plain barrier.
+  bool MeetsIrregularly = false;
+  /// Some part of it is on named lanes, which a wider Ties would hide.
+  bool HasPartOnNamedLanes = false;
+  /// Reads a timer or a performance counter, to measure the code around it.
+  bool ReadsClock = false;
+
+  bool namesLanes() const {
+    return Ties == Scope::NamedLanes || HasPartOnNamedLanes;
+  }
 };
 
 /// "thread", "named lanes", "warp" or "block".

@@ -43,7 +43,7 @@ static bool isPlainBarrier(const Instruction &I, const Operation &Op) {
     return Op.Publishes == Publication::BlockBarrier;
   const auto &Call = cast<CallBase>(I);
   const Function *Callee = Call.getCalledFunction();
-  return (!Callee || Callee->isDeclaration()) &&
+  return !Op.MeetsIrregularly && (!Callee || Callee->isDeclaration()) &&
          all_of(Call.args(), IsaPred<Constant>);
 }
 

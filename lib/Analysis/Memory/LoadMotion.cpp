@@ -59,6 +59,8 @@ bool MotionFacts::areApartByMetadata(MemoryLocation A, MemoryLocation B) {
 
 void LoadMotion::pass(const Instruction &I, const Operation &Op,
                       unsigned Iteration) {
+  if (Op.ReadsClock)
+    Clock = &I;
   if (Op.Publishes == Publication::Anyone)
     Acquire = &I;
   else if (Op.Publishes != Publication::None)
@@ -135,6 +137,8 @@ std::optional<Obstacle> LoadMotion::findObstacle(const Instruction &Load,
   std::optional<MemoryLocation> Read = getPlainRead(Load, Op);
   if (!Read)
     return Obstacle{Obstacle::Address, &Load};
+  if (Clock)
+    return Obstacle{Obstacle::Clock, Clock};
   const Target &T = Facts.Ops.getTarget(Facts.F);
   MemorySpace Space = getMemorySpace(Read->Ptr, T);
   if (Space == MemorySpace::Constant)

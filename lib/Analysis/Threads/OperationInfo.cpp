@@ -81,6 +81,10 @@ static Operation describeByAttributes(const CallBase &Call) {
   else if (Effects.onlyAccessesArgPointees())
     Op.Memory = Writes::PointerArguments;
 
+  Op.ReadsClock =
+      is_contained({Intrinsic::readcyclecounter, Intrinsic::readsteadycounter},
+                   Call.getIntrinsicID());
+
   bool IsIntrinsic = isa<IntrinsicInst>(Call);
   if (isConvergent(Call) && !isa<ConvergenceControlInst>(Call))
     return Op;
@@ -122,6 +126,8 @@ Operation OperationInfo::summarize(const Function &F) {
     Operation Op = describe(I);
     Summary.Ties = std::max(Summary.Ties, Op.Ties);
     Summary.Publishes = std::max(Summary.Publishes, Op.Publishes);
+    Summary.HasPartOnNamedLanes |= Op.namesLanes();
+    Summary.ReadsClock |= Op.ReadsClock;
     if (Op.Result != Sameness::SameOperands && Op.Result != Sameness::Block)
       Summary.Result = Sameness::None;
     Writes Visible = getVisibleWrites(I, Op.Memory, getTarget(F));

@@ -27,6 +27,9 @@ static bool isBetweenGroups(const ExitInOneCopy &Exit, const Loop &L,
 
 /// Whether a thread of \p F may spin until another does something.
 static bool maySpin(Function &F, ModuleFacts &Facts) {
+  // It may do so in a caller.
+  if (!Facts.Ops.getTarget(F).isKernel())
+    return true;
   auto &LI = Facts.FAM.getResult<LoopAnalysis>(F);
   auto &SE = Facts.FAM.getResult<ScalarEvolutionAnalysis>(F);
   return any_of(instructions(F), [&](const Instruction &I) {
@@ -35,6 +38,14 @@ static bool maySpin(Function &F, ModuleFacts &Facts) {
     return synchronizes(I, Op) &&
            (!Op.Continues || (Op.Ties == Scope::Thread && Home &&
                               headsUnboundedLoop(*Home->getHeader(), LI, SE)));
+  });
+}
+
+static bool namesLanes(const Loop &L, OperationInfo &Ops) {
+  return any_of(L.blocks(), [&](const BasicBlock *BB) {
+    return any_of(*BB, [&](const Instruction &I) {
+      return Ops.describe(I).namesLanes();
+    });
   });
 }
 
@@ -54,7 +65,7 @@ static void planForm(Loop &L, unsigned Count, LoopPlan &Plan,
                      PlanningContext Context) {
   Function &F = *L.getHeader()->getParent();
   ModuleFacts &Facts = Context.Facts;
-  if (Plan.Tied.Ties == Scope::NamedLanes)
+  if (Plan.Tied.Ties != Scope::Thread && namesLanes(L, Facts.Ops))
     Plan.Culprit = findAwaitedSignal(L, Facts);
   if (Plan.Culprit) {
     Plan.decide(Form::ExitsKept, Count, Reason::SignalBeforeShuffle);

@@ -158,7 +158,9 @@ static std::pair<std::string, std::string> explain(const LoopPlan &Plan,
     return {formatv("another lane may wait for {0}, and without exits ptxas "
                     "could move {1} above it",
                     describeObstacle(*Plan.Culprit, Ops).Val,
-                    describeObstacle(*Plan.Tied.Widest, Ops).Val),
+                    Plan.Tied.Ties == Scope::NamedLanes
+                        ? describeObstacle(*Plan.Tied.Widest, Ops).Val
+                        : "an operation on named lanes"),
             ""};
   case Reason::TripsMayDiffer:
     return {formatv("{0} ties the {1} together, but trip counts may differ: "
@@ -217,6 +219,8 @@ static std::string explain(const Obstacle &Why, const RegisterBudget &Budget,
     return "they might not be reached after " + Culprit;
   case Obstacle::Registers:
     return explain(Budget);
+  case Obstacle::Clock:
+    return Culprit + " reads a clock, and may be timing them";
   }
   llvm_unreachable("covered switch");
 }

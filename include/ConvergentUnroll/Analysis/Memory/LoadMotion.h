@@ -12,8 +12,8 @@
 // object.
 //
 // An invariant load passes any write, and whatever the block publishes.
-// Constant memory passes everything. That the load would have been reached is
-// for the caller to show.
+// Constant memory passes everything but a read of a clock, which no load
+// passes. That the load would have been reached is for the caller to show.
 //
 //===----------------------------------------------------------------------===//
 
@@ -45,6 +45,8 @@ struct Obstacle {
     /// It may not be reached.
     Exit,
     Registers,
+    /// The culprit may be timing it.
+    Clock,
   };
   Kind What;
   const llvm::Instruction *Culprit = nullptr;
@@ -115,6 +117,7 @@ private:
   llvm::MapVector<const llvm::Instruction *, Writer> Writers;
   const llvm::Instruction *Barrier = nullptr;
   const llvm::Instruction *Acquire = nullptr;
+  const llvm::Instruction *Clock = nullptr;
   bool PassesAnyIteration = false;
 };
 
