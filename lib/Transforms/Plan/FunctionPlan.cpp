@@ -44,6 +44,31 @@ static void planLoop(Loop &L, FunctionPlan &Plan, PlanningContext Context) {
     Plan.Loops.insert({&L, makePlan(L, *Request, Context)});
 }
 
+/// The copies of a loop batch the loads of completely unrolled loops in it
+/// along with their own. A remainder is no copy, so it needs batches of its
+/// own, which must not cost more registers than the main loop was allowed.
+static std::vector<UnrolledLoads>
+planUnrolledBatches(Function &F, const FunctionPlan &Plan, ModuleFacts &Facts) {
+  auto FindUnrolling = [&](const Loop *Home) -> const LoopPlan * {
+    const auto *Own = Plan.Loops.find(const_cast<Loop *>(Home));
+    return Own != Plan.Loops.end() && Own->second.unrolls() ? &Own->second
+                                                            : nullptr;
+  };
+  std::vector<UnrolledLoads> Unrolled =
+      planUnrolledLoads(F, Facts, [&](const Loop *Home) {
+        const LoopPlan *Own = FindUnrolling(Home);
+        return Own &&
+               (Own->Shape != Form::Remainder || !Own->Request.BatchLoads);
+      });
+  erase_if(Unrolled, [&](const UnrolledLoads &Each) {
+    const LoopPlan *Own = FindUnrolling(Each.Home);
+    return Own && any_of(Each.Plan.Batches, [&](const LoadBatch &Batch) {
+             return Batch.Registers > Own->Loads.Budget.Registers;
+           });
+  });
+  return Unrolled;
+}
+
 namespace {
 
 class FunctionPlanner {
@@ -78,10 +103,7 @@ void FunctionPlanner::plan(Settings &Options, ModuleFacts &Facts) {
   }
 
   if (Options.batchesLoadsIn(*F))
-    Plan->Unrolled = planUnrolledLoads(*F, Facts, [&](const Loop *Home) {
-      const auto *Own = Plan->Loops.find(const_cast<Loop *>(Home));
-      return Own != Plan->Loops.end() && Own->second.unrolls();
-    });
+    Plan->Unrolled = planUnrolledBatches(*F, *Plan, Facts);
   Plan->RegisterCap = planRegisterCap(*F, Plan->Loops, Facts.Ops, Facts.FAM);
 }
 

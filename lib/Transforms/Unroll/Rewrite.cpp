@@ -48,6 +48,7 @@ private:
   };
 
   void rewrite(Loop &L, const LoopPlan &Plan);
+  void batchUnrolled(const Loop *Home);
   void makeCopies(Loop &L, const LoopPlan &Plan,
                   function_ref<Value *(Value *)> InLoop);
   void simplify();
@@ -57,6 +58,7 @@ private:
   FunctionAnalysisManager &FAM;
   LoopInfo &LI;
   DenseMap<const Loop *, Entry> Entries;
+  DenseMap<const Loop *, SmallVector<const BatchPlan *, 1>> UnrolledIn;
 };
 
 } // namespace
@@ -103,6 +105,11 @@ void Rewriter::makeCopies(Loop &L, const LoopPlan &Plan,
     loadAhead(L, Loads, LI);
 }
 
+void Rewriter::batchUnrolled(const Loop *Home) {
+  for (const BatchPlan *Loads : UnrolledIn.lookup(Home))
+    moveLoads(*Loads, [](Instance I) { return I.first; }, LI);
+}
+
 void Rewriter::rewrite(Loop &L, const LoopPlan &Plan) {
   assert(Plan.Shape != Form::Complete && "those loops are gone by now");
   if (!Plan.unrolls())
@@ -115,11 +122,13 @@ void Rewriter::rewrite(Loop &L, const LoopPlan &Plan) {
   const Entry &Own = Entries.at(&L);
   ValueToValueMapTy InMain;
   Loop &Main = splitOffMainLoop(L, Plan, Own.Guard, T, LI, InMain);
-  useRemainderPointers(Plan.Pointers, Own.Pointers);
   markRemainder(L);
   if (Plan.letsBackEndUnroll())
     hold(L);
   makeCopies(Main, Plan, [&](Value *V) -> Value * { return InMain.lookup(V); });
+  // Moves replace what InMain maps from, and know nothing of the new addresses.
+  batchUnrolled(&L);
+  useRemainderPointers(Plan.Pointers, Own.Pointers);
 }
 
 /// Joins the copies' blocks, and folds their counters into offsets.
@@ -161,20 +170,16 @@ void Rewriter::run(FunctionPlan &Plan) {
   SE.forgetAllLoops();
   Plan.Preheaders.eraseUnusedReads();
 
-  DenseMap<const Loop *, SmallVector<const BatchPlan *, 1>> UnrolledIn;
   for (const UnrolledLoads &Each : Plan.Unrolled)
     UnrolledIn[Each.Home].push_back(&Each.Plan);
-  auto BatchUnrolled = [&](const Loop *Home) {
-    for (const BatchPlan *Loads : UnrolledIn.lookup(Home))
-      moveLoads(*Loads, [](Instance I) { return I.first; }, LI);
-  };
   SmallVector<Loop *> OuterFirst = LI.getLoopsInPreorder();
   for (Loop *L : reverse(OuterFirst)) {
-    BatchUnrolled(L);
+    if (!Entries.contains(L))
+      batchUnrolled(L);
     if (const auto *Own = Plan.Loops.find(L); Own != Plan.Loops.end())
       rewrite(*L, Own->second);
   }
-  BatchUnrolled(nullptr);
+  batchUnrolled(nullptr);
   removeLoadMarks(F);
   if (Plan.RegisterCap)
     T.capRegisters(F, Plan.RegisterCap);
