@@ -3,6 +3,7 @@
 #include "ConvergentUnroll/Analysis/Threads/OperationInfo.h"
 #include "ConvergentUnroll/Analysis/Memory/MemoryObjects.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/MemoryLocation.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
