@@ -43,6 +43,7 @@ convergent_unroll_library(ConvergentUnrollTransforms
   Unroll/CompleteUnroll.cpp
   Unroll/Copies.cpp
   Unroll/DynamicShared.cpp
+  Unroll/Exchanges.cpp
   Unroll/Guard.cpp
   Unroll/MainLoop.cpp
   Unroll/Rewrite.cpp

@@ -4,6 +4,7 @@
 #include "ConvergentUnroll/Transforms/Batching/UnrolledLoads.h"
 #include "ConvergentUnroll/Transforms/Ivdep/CopyMarks.h"
 #include "ConvergentUnroll/Transforms/Plan/Request.h"
+#include "ConvergentUnroll/Transforms/Unroll/Exchanges.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/UnrollLoop.h"
@@ -25,6 +26,7 @@ void convergent_unroll::unrollCompletely(Loop &L, LoopPlan &Plan,
   Options.Heart = getLoopConvergenceHeart(&L);
   if (BatchLoads)
     markLoadsForBatching(L, A.LI);
+  protectExchanges(L);
   CopyMarks Marks(L);
   // Otherwise every copy of the latch gets the ID.
   MDNode *LoopID = L.getLoopID();

@@ -13,6 +13,7 @@
 #include "ConvergentUnroll/Transforms/Ivdep/CopyMarks.h"
 #include "ConvergentUnroll/Transforms/Plan/Request.h"
 #include "ConvergentUnroll/Transforms/Unroll/Copies.h"
+#include "ConvergentUnroll/Transforms/Unroll/Exchanges.h"
 #include "ConvergentUnroll/Transforms/Unroll/MainLoop.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/AssumptionCache.h"
@@ -106,6 +107,7 @@ void Rewriter::rewrite(Loop &L, const LoopPlan &Plan) {
   assert(Plan.Shape != Form::Complete && "those loops are gone by now");
   if (!Plan.unrolls())
     return Plan.Why == Reason::CountOfOne ? markFinished(L) : hold(L);
+  protectExchanges(L);
   if (Plan.Shape != Form::Remainder) {
     ++(Plan.Shape == Form::Exact ? NumExact : NumExitsKept);
     return makeCopies(L, Plan, [](Value *V) { return V; });

@@ -1,0 +1,88 @@
+//===- Exchanges.cpp - Restrict pointers that threads share ---------------===//
+
+#include "ConvergentUnroll/Transforms/Unroll/Exchanges.h"
+#include "ConvergentUnroll/Analysis/Memory/MemoryObjects.h"
+#include "ConvergentUnroll/Analysis/Threads/OperationInfo.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/Instructions.h"
+
+using namespace llvm;
+using namespace convergent_unroll;
+
+static bool readsThrough(const Use &U, const Operation &Op) {
+  if (Op.Access)
+    return Op.Access->What != AccessCall::Store;
+  if (const auto *Call = dyn_cast<CallBase>(U.getUser());
+      Call && Call->isArgOperand(&U) &&
+      Call->onlyWritesMemory(U.getOperandNo()))
+    return false;
+  return cast<Instruction>(U.getUser())->mayReadFromMemory();
+}
+
+/// Whether \p L uses the memory of \p Arg, and its function both reads and
+/// writes it. The other half of an exchange can be in another loop.
+static bool mayCarryExchange(const Argument &Arg, const Loop &L,
+                             OperationInfo &Ops) {
+  WrittenMemory Written(Ops.getTarget(*Arg.getParent()));
+  bool IsRead = false, IsUsedInLoop = false;
+  SmallSetVector<const Value *, 16> Derived;
+  Derived.insert(&Arg);
+  for (size_t Index = 0; Index < Derived.size(); ++Index) {
+    for (const Use &U : Derived[Index]->uses()) {
+      const auto &I = *cast<Instruction>(U.getUser());
+      if (I.getType()->isPointerTy() && !isa<LoadInst>(I))
+        Derived.insert(&I);
+      if (!I.mayReadOrWriteMemory())
+        continue;
+      Operation Op = Ops.describe(I);
+      Written.add(I, Op);
+      IsRead |= readsThrough(U, Op);
+      IsUsedInLoop |= L.contains(&I);
+    }
+  }
+  return IsUsedInLoop && IsRead && Written.containsObjectOf(&Arg);
+}
+
+static void dropNoAlias(Argument &Innermost) {
+  SmallSetVector<Argument *, 4> Reached;
+  Reached.insert(&Innermost);
+  for (size_t Index = 0; Index < Reached.size(); ++Index) {
+    Argument &Arg = *Reached[Index];
+    Arg.removeAttr(Attribute::NoAlias);
+    for (User *U : Arg.getParent()->users()) {
+      auto *Call = dyn_cast<CallBase>(U);
+      if (!Call || Call->getCalledFunction() != Arg.getParent())
+        continue;
+      // The inliner would hand these on to the barriers.
+      Call->removeParamAttr(Arg.getArgNo(), Attribute::NoAlias);
+      Call->setMetadata(LLVMContext::MD_noalias, nullptr);
+      for (const Value *Object :
+           getObjects(Call->getArgOperand(Arg.getArgNo())))
+        if (const auto *Outer = dyn_cast<Argument>(Object))
+          Reached.insert(Call->getFunction()->getArg(Outer->getArgNo()));
+    }
+  }
+}
+
+void convergent_unroll::protectExchanges(Loop &L) {
+  Function &F = *L.getHeader()->getParent();
+  if (!Target::isDevice(*F.getParent()))
+    return;
+  OperationInfo Ops;
+  bool Publishes = false;
+  for (BasicBlock *BB : L.blocks()) {
+    for (Instruction &I : *BB) {
+      if (!isa<CallBase, FenceInst>(I) ||
+          Ops.describe(I).Publishes == Publication::None)
+        continue;
+      Publishes = true;
+      // What is left of the `__restrict__` of an inlined function.
+      I.setMetadata(LLVMContext::MD_noalias, nullptr);
+    }
+  }
+  if (!Publishes)
+    return;
+  for (Argument &Arg : F.args())
+    if (Arg.getType()->isPointerTy() && mayCarryExchange(Arg, L, Ops))
+      dropNoAlias(Arg);
+}
