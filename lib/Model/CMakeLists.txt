@@ -9,6 +9,7 @@ convergent_unroll_library(ConvergentUnrollModel
   LaneValue.cpp
   Launches.cpp
   LocalBanks.cpp
+  LoopTraits.cpp
   MemoryModel.cpp
   PeakRegisters.cpp
   Recurrences.cpp

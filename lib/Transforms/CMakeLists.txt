@@ -21,6 +21,7 @@ convergent_unroll_library(ConvergentUnrollTransforms
   Ivdep/LowerIvdep.cpp
   Ivdep/WriteScopes.cpp
   Plan/Automatic.cpp
+  Plan/AutomaticComplete.cpp
   Plan/Canonical.cpp
   Plan/Duplicable.cpp
   Plan/FunctionPlan.cpp

@@ -30,16 +30,18 @@ static bool shouldWaitForOuterLoop(Loop &L, Settings &Options,
   return false;
 }
 
-/// SCCP drops the metadata of a branch that it folds, and the request with it.
-static bool rescueLoopID(Loop &L, LoopStandardAnalysisResults &AR) {
+/// SCCP drops the metadata of a branch that it folds, and with it the loop's
+/// request and key.
+static PreservedAnalyses rescueLoopID(Loop &L,
+                                      LoopStandardAnalysisResults &AR) {
   BasicBlock *Latch = L.getLoopLatch();
   auto *Repeat = Latch ? dyn_cast<BranchInst>(Latch->getTerminator()) : nullptr;
   if (!Repeat || !Repeat->isConditional() ||
       !isa<Constant>(Repeat->getCondition()))
-    return false;
+    return PreservedAnalyses::all();
   AR.SE.forgetLoop(&L);
   splitLatch(L, AR.DT, AR.LI);
-  return true;
+  return getLoopPassPreservedAnalyses();
 }
 
 static void replaceWithCopies(Loop &L, LoopPlan &Plan, bool BatchLoads,
@@ -72,7 +74,7 @@ static PreservedAnalyses unrollIfChosen(Loop &L, UnrollLimits &Limit,
   std::optional<AutomaticChoice::Kind> Why =
       chooseCompleteUnrolling(L, Limit, AR.SE);
   if (!Why)
-    return PreservedAnalyses::all();
+    return rescueLoopID(L, AR);
   OperationInfo Ops;
   std::optional<LoopPlan> Plan = planCompleteUnrolling(
       L,
@@ -108,7 +110,7 @@ PreservedAnalyses EarlyUnrollPass::run(Loop &L, LoopAnalysisManager &,
   if (!Request && Options->Automatic && isOpenToChoice(L))
     return unrollIfChosen(L, Limit, *this, AR, Updater);
   if (!Request)
-    return PreservedAnalyses::all();
+    return Options->ListLoops ? rescueLoopID(L, AR) : PreservedAnalyses::all();
   bool IsAsStock = !KeepsPromise && Limit.stockUnrollsCompletely(L, *Request);
   if (IsAsStock && !isDeferred(L))
     return PreservedAnalyses::all();
@@ -126,8 +128,7 @@ PreservedAnalyses EarlyUnrollPass::run(Loop &L, LoopAnalysisManager &,
   if (!Plan) {
     if (!isDeferred(L))
       deferRequest(L, *Request);
-    return rescueLoopID(L, AR) ? getLoopPassPreservedAnalyses()
-                               : PreservedAnalyses::all();
+    return rescueLoopID(L, AR);
   }
   LoopLabel Label(L, 0);
   bool BatchLoads =

@@ -115,7 +115,9 @@ bool convergent_unroll::shouldLoadAhead(const Loop &L, const BatchPlan &Plan,
   if (Plan.Batches.size() != 1 ||
       !Ops.getTarget(*L.getHeader()->getParent()).getRegisterBudget() ||
       Plan.Batches[0].Registers >
-          std::min(MaxAheadRegisters, Plan.Budget.Registers / 2) ||
+          std::min(MaxAheadRegisters,
+                   Plan.Budget.Registers /
+                       (Plan.Budget.IsBackedByCap ? 1 : 2)) ||
       any_of(Plan.Batches[0].Moves,
              [](const Move &M) { return !M.Path.empty(); }))
     return false;

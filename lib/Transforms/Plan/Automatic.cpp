@@ -6,31 +6,26 @@
 //===----------------------------------------------------------------------===//
 
 #include "ConvergentUnroll/Transforms/Plan/Automatic.h"
-#include "ConvergentUnroll/Analysis/TripCount/ConstantTrips.h"
+#include "ConvergentUnroll/Model/LoopTraits.h"
 #include "ConvergentUnroll/Model/PeakRegisters.h"
-#include "ConvergentUnroll/Model/TripEstimate.h"
 #include "ConvergentUnroll/Transforms/Batching/BatchPlanner.h"
 #include "ConvergentUnroll/Transforms/Plan/LoopKey.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
 using Choice = AutomaticChoice;
 
-/// A body up to this size is mostly its wait for memory, and gets 8 copies,
-/// not 4.
+/// A body up to this size is mostly its wait for memory, and gets twice the
+/// copies.
 static constexpr unsigned SmallBody = 16;
 /// ptxas does not unroll a body of this size by itself.
 static constexpr unsigned LargeBody = 100;
-/// A loop that is known to run this often repays 8 copies too.
 static constexpr unsigned ManyTrips = 64;
 static constexpr unsigned MaxGroupSize = 800;
+/// A loop that is sure to be long gets twice as many.
 static constexpr unsigned MaxRegistersInFlight = 16;
-/// The most that a loop is unrolled to completely, with and without an array.
-static constexpr unsigned MaxSizeForArray = 4000, MaxSizeForFolding = 1200;
 
 bool convergent_unroll::isOpenToChoice(const Loop &L) {
   return !getLoopKey(L.getLoopID()).empty() &&
@@ -41,50 +36,6 @@ bool convergent_unroll::isOpenToChoice(const Loop &L) {
 
 static bool anyIn(const Loop &L, function_ref<bool(Instruction &)> Holds) {
   return any_of(L.blocks(), [&](BasicBlock *BB) { return any_of(*BB, Holds); });
-}
-
-/// Whether \p L indexes a private array by counters and constants alone.
-static bool walksPrivateArray(const Loop &L, ScalarEvolution &SE) {
-  return anyIn(L, [&](Instruction &I) {
-    if (!isa<GetElementPtrInst>(I) || !SE.isSCEVable(I.getType()) ||
-        !isa<AllocaInst>(getUnderlyingObject(&I)))
-      return false;
-    const SCEV *Offset = SE.removePointerBase(SE.getSCEV(&I));
-    return !SE.isLoopInvariant(Offset, &L) &&
-           !SCEVExprContains(Offset, IsaPred<SCEVUnknown>);
-  });
-}
-
-/// The registers that the two largest private arrays of \p F would take. More
-/// than two are seldom live at once.
-static unsigned countArrayRegisters(const Function &F) {
-  SmallVector<uint64_t> Bytes{0, 0};
-  for (const Instruction &I : F.getEntryBlock())
-    if (const auto *Array = dyn_cast<AllocaInst>(&I);
-        Array && Array->isStaticAlloca())
-      Bytes.push_back(
-          Array->getAllocationSize(F.getDataLayout())->getKnownMinValue());
-  sort(Bytes, std::greater<>());
-  return std::min<uint64_t>((Bytes[0] + Bytes[1]) / 4, UINT16_MAX);
-}
-
-std::optional<Choice::Kind>
-convergent_unroll::chooseCompleteUnrolling(Loop &L, UnrollLimits &Limits,
-                                           ScalarEvolution &SE) {
-  const Function &F = *L.getHeader()->getParent();
-  unsigned Trips = getConstantTrips(L, SE).Counted;
-  std::unique_ptr<Target> T = Target::create(F);
-  // A callee's loop comes up again once it is inlined. Other back ends cannot
-  // be held to a register count, and AMDGPU's unrolls such loops by itself.
-  if (!Trips || !T->isKernel() || !T->addressesByPointer() ||
-      Limits.isSmallAndCounted(L))
-    return std::nullopt;
-  uint64_t Size = Limits.getCost(L, Trips);
-  bool WalksArray = Size <= MaxSizeForArray && walksPrivateArray(L, SE);
-  if ((!WalksArray && (Size > MaxSizeForFolding || !L.isInnermost())) ||
-      !PeakRegisters(F).fitsLargestBlock(*T, countArrayRegisters(F)))
-    return std::nullopt;
-  return WalksArray ? Choice::ArrayInRegisters : Choice::ConstantTrips;
 }
 
 std::optional<Choice::Kind>
@@ -121,27 +72,71 @@ static Choice::Kind findWhyLoadsWait(Loop &L, UnrollLimits &Limits,
              : Choice::UnrolledByOthers;
 }
 
-/// Whether \p L strides by the grid and carries nothing but its counters. Such
-/// a kernel is often launched with a thread for each element.
-static bool isElementwiseOverGrid(const Loop &L, ScalarEvolution &SE,
-                                  OperationInfo &Ops) {
-  auto IsGridSize = [&](const SCEV *S) {
-    const auto *Leaf = dyn_cast<SCEVUnknown>(S);
-    std::optional<Coordinate> C =
-        Leaf ? Ops.getCoordinate(*Leaf->getValue()) : std::nullopt;
-    return C && (C->What == Coordinate::GridSize ||
-                 C->What == Coordinate::GlobalSize);
-  };
-  bool StridesByGrid = false;
-  for (PHINode &Phi : L.getHeader()->phis()) {
-    const auto *Counter = SE.isSCEVable(Phi.getType())
-                              ? dyn_cast<SCEVAddRecExpr>(SE.getSCEV(&Phi))
-                              : nullptr;
-    if (!Counter)
-      return false;
-    StridesByGrid |= SCEVExprContains(Counter->getOperand(1), IsGridSize);
-  }
-  return StridesByGrid;
+namespace {
+
+/// How long a loop probably runs, as far as its code tells.
+enum class Length : std::uint8_t {
+  Unknown,
+  /// Long enough for more copies, but it must cost nothing if it is not.
+  Probable,
+  /// Long enough to repay resident threads with loads in flight.
+  Sure,
+};
+
+} // namespace
+
+/// A thread that goes through an array, or its share of one, only to sum it or
+/// to read it with the whole block, tends to have many trips. It may yet be a
+/// short filter, unless the count is known, or few trips mean few threads, or
+/// the block does real work on each element, as for the forces between all
+/// pairs of bodies.
+static Length guessLength(const Loop &L, const LoopTraits &Traits,
+                          uint64_t Size) {
+  bool IsSmall = Size <= SmallBody;
+  if (!L.isOutermost())
+    return Traits.TripsInNest >= ManyTrips &&
+                   Traits.Stride == LoopTraits::Element && Size > 2 * SmallBody
+               ? Length::Sure
+               : Length::Unknown;
+  bool Sums = Traits.CarriesValues && !Traits.WritesMemory;
+  if (!(Sums || Traits.readsAlike()) ||
+      Traits.Trips.value_or(ManyTrips) < ManyTrips ||
+      (Traits.Stride != LoopTraits::Element &&
+       Traits.Stride != LoopTraits::Grid))
+    return Length::Unknown;
+  bool IsSure = Traits.Trips || Traits.HasTripForEachThread ||
+                (Traits.readsAlike() && !IsSmall);
+  return Sums && IsSure ? Length::Sure : Length::Probable;
+}
+
+/// The count that would serve \p L best if registers and code were free.
+static unsigned getWantedCount(const Loop &L, const LoopTraits &Traits,
+                               Choice::Kind Why, uint64_t Size, Length Runs) {
+  bool IsSmall = Size <= SmallBody;
+  if (Runs != Length::Unknown)
+    return IsSmall && Why != Choice::Branches ? 16 : 8;
+  // An inner loop with a constant stride is typically a short window, and a
+  // block shares out a row in a few steps.
+  bool IsShort =
+      (Why == Choice::Branches && !L.isOutermost()) ||
+      (Why == Choice::Convergent && Traits.Stride == LoopTraits::Block);
+  bool WantsEight = (IsSmall && !IsShort) || Traits.Trips >= ManyTrips ||
+                    Why == Choice::TooFewCopies;
+  // Such a kernel is often launched with a thread for each element.
+  bool IsElementwise = Traits.Stride == LoopTraits::Grid && L.isOutermost() &&
+                       !Traits.CarriesValues;
+  return (WantsEight ? 8 : 4) / (IsElementwise ? 2 : 1);
+}
+
+/// The fewest copies that gain anything on what LLVM and ptxas would do.
+static unsigned getLeastCount(Loop &L, UnrollLimits &Limits, Choice::Kind Why,
+                              uint64_t Size) {
+  if (Why == Choice::TooFewCopies)
+    return std::max(Limits.getPreferredCount(L), 4U);
+  // Two do not repay a guard in each round of an outer loop.
+  return Size >= LargeBody || (Why == Choice::RunTimeStride && L.isOutermost())
+             ? 2
+             : 4;
 }
 
 /// A plan is worth having if its last copy's loads go out with its first's.
@@ -150,9 +145,14 @@ static Choice::Kind judge(const LoopPlan &Plan, Choice::Kind Why) {
     return Choice::KeepsExits;
   if (!Plan.unrolls())
     return Choice::CannotUnroll;
-  bool Overlaps = any_of(Plan.Loads.Loads, [&](const LoadVerdict &Load) {
-    return Load.Batch == 0U && Load.Load.second + 1 == Plan.Count;
-  });
+  // ptxas moves loads past a relaxed atomic by itself, once there are copies.
+  auto WaitsForAtomic = [](const LoadVerdict &Load) {
+    return Load.Hindered &&
+           isa_and_present<AtomicRMWInst>(Load.Hindered->Culprit);
+  };
+  bool Overlaps = Plan.Loads.overlapsCopies(Plan.Count) ||
+                  (Why == Choice::RunTimeStride && Plan.Count > 2 &&
+                   any_of(Plan.Loads.Loads, WaitsForAtomic));
   return Overlaps ? Why : Choice::LoadsStay;
 }
 
@@ -164,46 +164,56 @@ AutomaticChoice convergent_unroll::chooseCount(Loop &L,
   if (std::optional<Choice::Kind> Why = findReasonToSkip(L, Ops))
     return {*Why};
   auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
+  const Target &T = Ops.getTarget(F);
   UnrollLimits Limits(Context.Options, F, FAM);
-  Choice::Kind Why = findWhyLoadsWait(L, Limits, SE);
-  if (Why == Choice::UnrolledByOthers)
-    return {Why};
-
+  LoopTraits Traits(L, SE, FAM.getResult<DominatorTreeAnalysis>(F), Ops,
+                    Context.Facts.Uniform.get(F, Group::Block));
   uint64_t Size = Limits.getCost(L, 1);
-  std::optional<uint64_t> Trips = estimateTrips(L, SE, Ops);
-  if (unsigned Max = getConstantTrips(L, SE).Max)
-    Trips = std::min<uint64_t>(Trips.value_or(Max), Max);
-  // An inner loop with a constant stride is typically a short window.
-  bool IsWindow = Why == Choice::Branches && !L.isOutermost();
-  unsigned Count =
-      (Size <= SmallBody && !IsWindow) || Trips >= ManyTrips ? 8 : 4;
-  if (isElementwiseOverGrid(L, SE, Ops))
-    Count /= 2;
 
+  // Outdoing LLVM's own unroller has been timed on NVIDIA's GPUs alone.
+  bool MayOutdo =
+      T.addressesByPointer() && Ops.getScope(L).Ties == Scope::Thread;
+  Length Runs = MayOutdo ? guessLength(L, Traits, Size) : Length::Unknown;
+  Choice::Kind Why = findWhyLoadsWait(L, Limits, SE);
+  if (Why == Choice::UnrolledByOthers) {
+    if (Runs == Length::Unknown && !(MayOutdo && Traits.readsAlike()))
+      return {Why};
+    Why = Choice::TooFewCopies;
+  }
+
+  unsigned Count = getWantedCount(L, Traits, Why, Size, Runs);
   Choice::Kind Limit = Choice::FewTrips;
   auto HalveWhile = [&](Choice::Kind Because, auto IsTooMany) {
     for (; Count > 1 && IsTooMany(); Count /= 2)
       Limit = Because;
   };
-  const Target &T = Ops.getTarget(F);
   const PeakRegisters &Peak = getPeakRegisters(F, FAM);
   unsigned Loaded = countLoadedRegisters(L, Ops);
-  HalveWhile(Choice::FewTrips, [&] { return Trips && Count >= *Trips; });
+  HalveWhile(Choice::FewTrips,
+             [&] { return Traits.Trips && Count >= *Traits.Trips; });
   HalveWhile(Choice::LargeBody,
              [&] { return Limits.getCost(L, Count) > MaxGroupSize; });
   HalveWhile(Choice::Registers, [&] {
     unsigned Added = (Count - 1) * Loaded;
+    if (!Peak.fitsLargestBlock(T, Added))
+      return true;
+    if (Runs == Length::Sure)
+      return Count * Loaded > 2 * MaxRegistersInFlight;
     return Count * Loaded > MaxRegistersInFlight ||
-           Added > Peak.getRoomIn(L, T) + 2 || !Peak.fitsLargestBlock(T, Added);
+           Added > Peak.getRoomIn(L, T) + 2;
   });
-  // Two copies gain nothing on what ptxas does with a countable loop.
-  if (Count == 1 ||
-      (Count == 2 && Why != Choice::RunTimeStride && Size < LargeBody))
-    return {Limit};
+  if (Count < getLeastCount(L, Limits, Why, Size))
+    return {Why == Choice::TooFewCopies ? Choice::UnrolledByOthers : Limit};
 
   LoopPlan Plan = makePlan(L,
                            {UnrollRequest::Counted, Count, /*BatchLoads=*/true,
                             UnrollRequest::CostModel},
                            Context);
+  // Left to itself, ptxas issues a batch piecemeal to stay within 32 registers.
+  Plan.WantsRegisters = Runs == Length::Sure && L.getNumBlocks() == 1;
+  // If trips turn out to be few, the remainder runs them all. A window keeps
+  // its remainder rolled, since a second guard in each round costs more.
+  Plan.LetsLLVMUnrollRemainder =
+      MayOutdo && (L.isOutermost() || Why == Choice::TooFewCopies);
   return {judge(Plan, Why), std::move(Plan)};
 }

@@ -9,6 +9,7 @@
 #include "ConvergentUnroll/Transforms/Ivdep/Brackets.h"
 #include "ConvergentUnroll/Transforms/Plan/RemainderPlanner.h"
 #include "ConvergentUnroll/Transforms/Registers/LiveRanges.h"
+#include "ConvergentUnroll/Transforms/Registers/RegisterCap.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
@@ -119,7 +120,9 @@ static RegisterBudget getBudget(const Loop &L, const LoopPlan &Plan,
   unsigned Room = countLoadedRegisters(L, Facts.Ops) +
                   getPeakRegisters(F, Facts.FAM).getRoomIn(L, T);
   return Room < Budget.Registers
-             ? RegisterBudget{RegisterBudget::Occupancy, Room}
+             ? RegisterBudget{RegisterBudget::Occupancy, Room,
+                              mayCapAtFullOccupancy(
+                                  Plan, getPeakRegisters(F, Facts.FAM), T)}
              : Budget;
 }
 
@@ -148,6 +151,17 @@ static void planLoads(Loop &L, LoopPlan &Plan, ModuleFacts &Facts) {
   else if (Plan.Shape == Form::Exact && L.isLoopExiting(L.getLoopLatch()))
     Plan.Loads.LoadsAhead = shouldLoadAhead(
         L, Plan.Loads, Plan.Exits[0].Branch->getCondition(), Facts.Ops, Motion);
+}
+
+/// Between barriers an exit test costs little, so a main loop is worth its
+/// registers only for the loads that it overlaps.
+static bool isRemainderTooCostly(const Loop &L, const LoopPlan &Plan,
+                                 ModuleFacts &Facts) {
+  Function &F = *L.getHeader()->getParent();
+  return Plan.Shape == Form::Remainder &&
+         Plan.Loads.Budget.SetBy == RegisterBudget::Occupancy &&
+         !getPeakRegisters(F, Facts.FAM).getRoomIn(L, Facts.Ops.getTarget(F)) &&
+         !Plan.Loads.spansCopies();
 }
 
 std::optional<LoopPlan> convergent_unroll::planCompleteUnrolling(
@@ -185,6 +199,14 @@ LoopPlan convergent_unroll::makePlan(Loop &L, UnrollRequest Request,
 
   if (Request.BatchLoads && Context.Options.batchesLoadsIn(F))
     planLoads(L, Plan, Facts);
+  if (isRemainderTooCostly(L, Plan, Facts)) {
+    Plan.Guard = {};
+    Plan.Loads = {};
+    if (Request.What == UnrollRequest::Auto)
+      return Plan.leaveRolled(Reason::NoRoomForRemainder);
+    Plan.decide(Form::ExitsKept, Plan.Count, Reason::NoRoomForRemainder);
+    planLoads(L, Plan, Facts);
+  }
   if (Plan.Shape != Form::ExitsKept)
     Plan.Pinned = findValuesToPin(L, Plan.Count);
   if (Plan.Shape == Form::Remainder)

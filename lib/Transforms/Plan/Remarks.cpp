@@ -162,6 +162,10 @@ static std::pair<std::string, std::string> explain(const LoopPlan &Plan,
                         ? describeObstacle(*Plan.Tied.Widest, Ops).Val
                         : "an operation on named lanes"),
             ""};
+  case Reason::NoRoomForRemainder:
+    return {"its copies' loads cannot overlap, and a main loop's registers "
+            "would cost a resident block",
+            ""};
   case Reason::TripsMayDiffer:
     return {formatv("{0} ties the {1} together, but trip counts may differ: "
                     "they depend on {2}",
@@ -255,7 +259,7 @@ PlanText::PlanText(const LoopPlan &Plan, OperationInfo &Ops)
   std::tie(Reason, Cure) = explain(Plan, Ops);
   if (Plan.Shape == Form::Rolled &&
       is_contained({Reason::NoTripCount, Reason::TripsMayDiffer,
-                    Reason::SignalBeforeShuffle},
+                    Reason::SignalBeforeShuffle, Reason::NoRoomForRemainder},
                    Plan.Why))
     Reason = "copies that keep their exits are no faster, and " + Reason;
   if (Plan.Culprit)
@@ -351,6 +355,8 @@ static std::string explain(AutomaticChoice::Kind Why, const PlanText &Text) {
     return Waits + "its body is too large for LLVM to unroll";
   case AutomaticChoice::Branches:
     return Waits + "its branches keep the back end from overlapping the loads";
+  case AutomaticChoice::TooFewCopies:
+    return Waits + "LLVM would make too few copies to hide that";
   case AutomaticChoice::ArrayInRegisters:
     return "it walks a private array, which can then be kept in registers";
   case AutomaticChoice::ConstantTrips:

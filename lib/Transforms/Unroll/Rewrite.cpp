@@ -124,9 +124,13 @@ void Rewriter::rewrite(Loop &L, const LoopPlan &Plan) {
   const Entry &Own = Entries.at(&L);
   ValueToValueMapTy InMain;
   Loop &Main = splitOffMainLoop(L, Plan, Own.Guard, T, LI, InMain);
-  markRemainder(L);
-  if (Plan.letsBackEndUnroll())
-    hold(L);
+  if (Plan.LetsLLVMUnrollRemainder) {
+    L.setLoopID(withoutRequest(*L.getLoopID()));
+  } else {
+    markRemainder(L);
+    if (Plan.letsBackEndUnroll())
+      hold(L);
+  }
   makeCopies(Main, Plan, [&](Value *V) -> Value * { return InMain.lookup(V); });
   // Moves replace what InMain maps from, and know nothing of the new addresses.
   batchUnrolled(&L);

@@ -50,6 +50,9 @@ struct RegisterBudget {
   enum Kind : std::uint8_t { Useful, LaunchBounds, LargestBlock, Occupancy };
   Kind SetBy = Useful;
   unsigned Registers = 0;
+  /// Whether a register cap can enforce the limit. The estimate's margin is
+  /// then free to hold a batch that is loaded ahead.
+  bool IsBackedByCap = false;
 };
 
 /// What becomes of one load.
@@ -71,6 +74,20 @@ struct BatchPlan {
   RegisterBudget Budget;
   /// Whether the only batch is issued one group of copies early.
   bool LoadsAhead = false;
+
+  /// Whether any batch holds loads of two copies.
+  bool spansCopies() const {
+    return llvm::any_of(Loads, [&](const LoadVerdict &Load) {
+      return Load.Batch &&
+             Load.Load.second != Batches[*Load.Batch].Point.second;
+    });
+  }
+  /// Whether the first batch reaches into the last of \p Count copies.
+  bool overlapsCopies(unsigned Count) const {
+    return llvm::any_of(Loads, [&](const LoadVerdict &Load) {
+      return Load.Batch == 0U && Load.Load.second + 1 == Count;
+    });
+  }
 };
 
 } // namespace convergent_unroll

@@ -16,6 +16,7 @@ struct AutomaticChoice {
     Convergent,
     TooLargeForLLVM,
     Branches,
+    TooFewCopies,
     ArrayInRegisters,
     ConstantTrips,
     // Passed over.

@@ -59,6 +59,7 @@ enum class Reason : std::uint8_t {
   NoTripCount,
   TripsMayDiffer,
   SignalBeforeShuffle,
+  NoRoomForRemainder,
 };
 
 /// An exit that only one of the copies can take.
@@ -109,6 +110,10 @@ struct LoopPlan {
   /// What each copy must finish before the next begins, to save registers.
   llvm::SmallVector<llvm::Instruction *, 0> Pinned;
   RemainderPointerPlan Pointers;
+  /// Whether the loads in flight matter more than resident threads.
+  bool WantsRegisters = false;
+  /// Whether the remainder is compiled as the loop would have been.
+  bool LetsLLVMUnrollRemainder = false;
 
   /// What the reason refers to.
   LoopScope Tied;

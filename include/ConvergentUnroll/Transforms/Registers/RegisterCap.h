@@ -10,10 +10,17 @@
 #ifndef CONVERGENTUNROLL_TRANSFORMS_REGISTERS_REGISTERCAP_H
 #define CONVERGENTUNROLL_TRANSFORMS_REGISTERS_REGISTERCAP_H
 
+#include "ConvergentUnroll/Model/PeakRegisters.h"
 #include "ConvergentUnroll/Transforms/Plan/LoopPlan.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace convergent_unroll {
+
+/// Whether, for the loop of \p Plan, a kernel that needs \p Before may be held
+/// to the registers that let all threads be resident. That can spill, so it is
+/// not done for a loop that nobody asked to unroll.
+bool mayCapAtFullOccupancy(const LoopPlan &Plan, const PeakRegisters &Before,
+                           const Target &T);
 
 /// The registers to hold the kernel \p F to once \p Loops are unrolled, or 0.
 unsigned planRegisterCap(llvm::Function &F,
