@@ -61,7 +61,7 @@ KERNEL void passedOver(int *Out, const int *In, const double *Wide, int N) {
   int Sum = 0, At = TID;
   // expected-remark@+1 {{LLVM or the back end unrolls it already}}
   for (int I = 0; I < N; ++I)
-    Sum += In[I];
+    Out[I] = In[I + TID];
   // expected-remark@+1 {{depends on earlier work}}
   STRIDED(I, N) { At = In[At]; }
   // expected-remark@+1 {{may alias}}

@@ -1,0 +1,79 @@
+// The automatic mode gives a loop more copies, and more registers, the surer it
+// is that the loop is long.
+
+// DEFINE: %{auto} = -O3 --config=%build/convergent-unroll-auto.cfg -Werror -S %s
+// RUN: %cuda %{auto} -Rpass=convergent-unroll -Rpass-missed=convergent-unroll -Xclang -verify -o %t.ptx
+// RUN: FileCheck %s %if register-caps %{ --check-prefixes=CHECK,CAP %} < %t.ptx
+
+// Nothing has been timed on AMDGPU, so LLVM's own unrolling is not outdone there.
+// RUN: %hip %{auto} -Rpass=convergent-unroll -Rpass-missed=convergent-unroll -o /dev/null 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=AMD --implicit-check-not='too few copies'
+// AMD: unrolls it already
+
+#include "device.h"
+
+// This may be a short filter, so it gets no more registers, and LLVM unrolls
+// the remainder as it would have unrolled the loop: 16, 8 and 1 loads.
+// CHECK-LABEL:    .entry probablyLong(
+// CHECK-NOT:      .maxnreg
+// CHECK-COUNT-25: ld.global
+// CHECK-NOT:      ld.global
+KERNEL void probablyLong(int *Out, const int *In, int N) {
+  int Sum = 0;
+  // expected-remark@+1 {{too few copies}} expected-remark@+1 {{unrolled by 16}}
+  for (int I = 0; I < N; ++I)
+    Sum += In[I * 1024 + TID];
+  Out[TID] = Sum;
+}
+
+// CHECK-LABEL: .entry knownLong(
+// CAP:         .maxnreg 64
+KERNEL void knownLong(double *Out, const double *In) {
+  double Sum = 0;
+  // expected-remark@+1 {{too few copies}} expected-remark@+1 {{unrolled by 16}}
+  for (int I = 0; I < 4096; ++I)
+    Sum += In[I * 1024 + TID];
+  Out[TID] = Sum;
+}
+
+// Few trips would mean few threads.
+// CHECK-LABEL: .entry allPairs(
+// CAP:         .maxnreg 64
+KERNEL void allPairs(int *Rank, const int *In, int N) {
+  int Own = BLOCK * BLOCK_SIZE + TID, Below = 0;
+  if (Own >= N)
+    return;
+  // expected-remark@+1 {{too few copies}} expected-remark@+1 {{unrolled by 16}}
+  for (int I = 0; I < N; ++I)
+    Below += In[I] < In[Own];
+  Rank[Own] = Below;
+}
+
+// A window in an outer loop is seldom long.
+KERNEL void window(int *Out, const int *In, int Rows, int N) {
+  int Sum = 0;
+  // expected-remark@+1 {{holds other loops}}
+  for (int Row = 0; Row < Rows; ++Row)
+    // expected-remark@+1 {{unrolls it already}}
+    for (int I = 0; I < N; ++I)
+      Sum += In[Row * 1024 + I + TID];
+  Out[TID] = Sum;
+}
+
+// The plugin moves no load past a global atomic, but ptxas does.
+// CHECK-LABEL:   .entry histogram(
+// CHECK-COUNT-9: {{atom|red}}.global
+KERNEL void histogram(int *Bins, const unsigned char *In, int N) {
+  // expected-remark@+1 {{its stride keeps}} expected-remark@+1 {{unrolled by 8}}
+  for (int I = TID; I < N; I += BLOCK_SIZE)
+    __atomic_fetch_add(&Bins[In[I]], 1, __ATOMIC_RELAXED);
+}
+
+// A block shares out a row in a few steps.
+KERNEL void rowWithShuffle(int *Out, const int *In, int N) {
+  int Sum = 0;
+  // expected-remark@+1 {{a shuffle or asm}} expected-remark@+1 {{unrolled by 4}}
+  for (int I = 0; I < N; I += BLOCK_SIZE)
+    Sum += SHUFFLE(In[I + TID], 0);
+  Out[TID] = Sum;
+}
