@@ -77,6 +77,7 @@ static std::optional<Hindrance> toHindrance(std::optional<Obstacle> Why) {
   case Obstacle::Clock:
     return Hindrance{Hindrance::Publication, Why->Culprit};
   case Obstacle::Address:
+  case Obstacle::Nested:
     return Hindrance{Hindrance::Address, Why->Culprit};
   case Obstacle::Exit:
     return Hindrance{Hindrance::Exit, Why->Culprit};

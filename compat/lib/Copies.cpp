@@ -51,7 +51,10 @@ static void replaceWithCopies(Loop &L, const UnrollPlan &Plan, LoopAnalyses A) {
     if (!L.contains(BB) && BB->getTerminator()->getMetadata(GateName))
       Around.emplace_back(BB->getTerminator(), A.LI.getLoopFor(BB));
   LoopPlan New = toLoopPlan(Plan);
-  unrollCompletely(L, New, /*BatchLoads=*/false, A);
+  New.Request.BatchLoads = false;
+  OperationInfo Ops;
+  New.Exchanges = planExchanges(L, Ops);
+  unrollCompletely(L, New, A);
   for (auto &[Handle, Home] : Around)
     if (auto *Exit = cast_or_null<Instruction>(Handle);
         Exit && A.LI.getLoopFor(Exit->getParent()) != Home)

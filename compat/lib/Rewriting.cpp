@@ -217,7 +217,10 @@ static bool unrollNextCompletely(Function &F, ArrayRef<Job> Jobs,
     L.setLoopID(makePostTransformationMetadata(F.getContext(), L.getLoopID(),
                                                {JobName}, {}));
     LoopPlan Plan = toLoopPlan(J.Plan);
-    unrollCompletely(L, Plan, J.BatchesLoads,
+    Plan.Request.BatchLoads = J.BatchesLoads;
+    OperationInfo Ops;
+    Plan.Exchanges = planExchanges(L, Ops);
+    unrollCompletely(L, Plan,
                      {LI, FAM.getResult<ScalarEvolutionAnalysis>(F),
                       FAM.getResult<DominatorTreeAnalysis>(F),
                       FAM.getResult<AssumptionAnalysis>(F),
@@ -239,9 +242,12 @@ void convergent_unroll::rewriteLoops(Function &F, MutableArrayRef<Job> Jobs,
       addStringMetadataToLoop(J.L, JobName, Index);
       continue;
     }
-    Plan.Loops.insert({J.L, planJob(J, Facts, Plan.Preheaders)});
-    if (J.Plan.unrolls())
+    LoopPlan Own = planJob(J, Facts, Plan.Preheaders);
+    if (J.Plan.unrolls()) {
+      Own.Exchanges = planExchanges(*J.L, Facts.Ops);
       Batched.insert(J.L);
+    }
+    Plan.Loops.insert({J.L, std::move(Own)});
   }
   Plan.Unrolled = planUnrolledLoads(
       F, Facts, [&](const Loop *Home) { return Batched.contains(Home); });

@@ -1,4 +1,6 @@
 convergent_unroll_library(ConvergentUnrollAnalysis
+  ModuleFacts.cpp
+  SourceNames.cpp
   Memory/AddressDistance.cpp
   Memory/Annotations.cpp
   Memory/EarlyWrites.cpp

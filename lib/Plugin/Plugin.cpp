@@ -22,23 +22,25 @@ static void registerPassNames(PassBuilder &PB, const SharedSettings &Options) {
     return FPM;
   };
 
-  PB.registerPipelineParsingCallback(
-      [=](StringRef Name, ModulePassManager &MPM, Inner) {
-        if (Name == PassName) {
-          MPM.addPass(AssignKeysPass{{}, Options});
-          MPM.addPass(ConvergentUnrollPass{{}, Options});
-          MPM.addPass(createModuleToFunctionPassAdaptor(Finish()));
-        } else if (Name == "convergent-unroll-keys") {
-          MPM.addPass(AssignKeysPass{{}, Options});
-        } else if (Name == "convergent-unroll-late") {
-          MPM.addPass(ConvergentUnrollPass{{}, Options});
-        } else if (Name == "print<convergent-unroll-plans>") {
-          MPM.addPass(PlanPrinterPass{{}, Options, errs()});
-        } else {
-          return false;
-        }
-        return true;
-      });
+  PB.registerPipelineParsingCallback([=](StringRef Name, ModulePassManager &MPM,
+                                         Inner) {
+    if (Name == PassName) {
+      MPM.addPass(AssignKeysPass{{}, Options});
+      MPM.addPass(ConvergentUnrollPass{{}, Options});
+      MPM.addPass(createModuleToFunctionPassAdaptor(Finish()));
+      MPM.addPass(
+          createModuleToFunctionPassAdaptor(ApplyTunedCapPass{{}, Options}));
+    } else if (Name == "convergent-unroll-keys") {
+      MPM.addPass(AssignKeysPass{{}, Options});
+    } else if (Name == "convergent-unroll-late") {
+      MPM.addPass(ConvergentUnrollPass{{}, Options});
+    } else if (Name == "print<convergent-unroll-plans>") {
+      MPM.addPass(PlanPrinterPass{{}, Options, errs()});
+    } else {
+      return false;
+    }
+    return true;
+  });
   PB.registerPipelineParsingCallback(
       [=](StringRef Name, FunctionPassManager &FPM, Inner) {
         if (Name == PassName) {
@@ -66,6 +68,20 @@ static void registerPassNames(PassBuilder &PB, const SharedSettings &Options) {
         LPM.addPass(EarlyUnrollPass{{}, Options});
         return true;
       });
+}
+
+/// Lets options such as `-print-after` go by the names of a pipeline.
+static void registerClassNames(PassInstrumentationCallbacks &PIC) {
+  for (auto [Class, Name] :
+       std::initializer_list<std::pair<StringRef, StringRef>>{
+           {AssignKeysPass::name(), "convergent-unroll-keys"},
+           {KeepMultiplesPass::name(), "convergent-unroll-keep-multiples"},
+           {EarlyUnrollPass::name(), "convergent-unroll-early"},
+           {ListLoopsPass::name(), "convergent-unroll-list-loops"},
+           {ConvergentUnrollPass::name(), "convergent-unroll-late"},
+           {FinishLoopsPass::name(), "convergent-unroll-finish"},
+           {ApplyTunedCapPass::name(), "convergent-unroll-cap-registers"}})
+    PIC.addClassToPassName(Class, Name);
 }
 
 static void registerInPipelines(PassBuilder &PB,
@@ -122,6 +138,8 @@ extern "C" LLVM_ATTRIBUTE_WEAK PassPluginLibraryInfo llvmGetPassPluginInfo() {
             auto Options =
                 std::make_shared<Settings>(getSettingsFromCommandLine());
             registerPassNames(PB, Options);
+            if (auto *PIC = PB.getPassInstrumentationCallbacks())
+              registerClassNames(*PIC);
             registerInPipelines(PB, Options);
             registerAnnotationPasses(PB);
           }};

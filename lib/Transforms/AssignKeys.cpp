@@ -1,8 +1,8 @@
 //===- AssignKeys.cpp - Names loops at the start of the pipeline ----------===//
 
+#include "ConvergentUnroll/Analysis/SourceNames.h"
 #include "ConvergentUnroll/Target/Target.h"
 #include "ConvergentUnroll/Transforms/Plan/LoopKey.h"
-#include "ConvergentUnroll/Transforms/Plan/SourceNames.h"
 #include "ConvergentUnroll/Transforms/Unroll/DynamicShared.h"
 #include "ConvergentUnroll/Transforms/UnrollPasses.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"

@@ -28,13 +28,11 @@ convergent_unroll_library(ConvergentUnrollTransforms
   Plan/Hoisting.cpp
   Plan/Lookahead.cpp
   Plan/LoopKey.cpp
+  Plan/LoopMetadata.cpp
   Plan/LoopPlanner.cpp
-  Plan/ModuleFacts.cpp
   Plan/RemainderPlanner.cpp
   Plan/Remarks.cpp
-  Plan/Request.cpp
   Plan/Settings.cpp
-  Plan/SourceNames.cpp
   Plan/TuningFile.cpp
   Plan/UnrollLimits.cpp
   Plan/UnrollRequest.cpp

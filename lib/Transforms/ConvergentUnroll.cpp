@@ -71,6 +71,7 @@ bool Unroller::unrollInnermostCompletely(Function &F) {
     std::optional<UnrollRequest> Request = Options.getRequest(*L);
     if (!Request || HoldsOne.contains(L))
       continue;
+    Request->BatchLoads &= Options.batchesLoadsIn(F);
     std::optional<LoopPlan> Plan =
         planCompleteUnrolling(*L, *Request, Limits, Ops);
     if (!Plan)
@@ -82,8 +83,7 @@ bool Unroller::unrollInnermostCompletely(Function &F) {
 
   for (auto &[L, Plan] : reverse(Plans)) {
     LoopLabel Label(*L, getOrdinal(*L));
-    unrollCompletely(*L, Plan,
-                     Plan.Request.BatchLoads && Options.batchesLoadsIn(F), A);
+    unrollCompletely(*L, Plan, A);
     Remarks.report(Label, Plan, Ops);
   }
   if (!Plans.empty())

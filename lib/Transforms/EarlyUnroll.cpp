@@ -10,6 +10,7 @@
 #include "ConvergentUnroll/Analysis/Memory/Annotations.h"
 #include "ConvergentUnroll/Analysis/Threads/OperationInfo.h"
 #include "ConvergentUnroll/Analysis/TripCount/ConstantTrips.h"
+#include "ConvergentUnroll/Transforms/Plan/Automatic.h"
 #include "ConvergentUnroll/Transforms/Plan/LoopPlanner.h"
 #include "ConvergentUnroll/Transforms/Unroll/CompleteUnroll.h"
 #include "ConvergentUnroll/Transforms/UnrollPasses.h"
@@ -44,7 +45,7 @@ static PreservedAnalyses rescueLoopID(Loop &L,
   return getLoopPassPreservedAnalyses();
 }
 
-static void replaceWithCopies(Loop &L, LoopPlan &Plan, bool BatchLoads,
+static void replaceWithCopies(Loop &L, LoopPlan &Plan,
                               LoopStandardAnalysisResults &AR,
                               LPMUpdater &Updater) {
   Loop *Parent = L.getParentLoop();
@@ -56,8 +57,7 @@ static void replaceWithCopies(Loop &L, LoopPlan &Plan, bool BatchLoads,
     Old.insert(Siblings.begin(), Siblings.end());
 
   std::string Name = L.getName().str();
-  unrollCompletely(L, Plan, BatchLoads,
-                   {AR.LI, AR.SE, AR.DT, AR.AC, AR.TTI, &AR.AA});
+  unrollCompletely(L, Plan, {AR.LI, AR.SE, AR.DT, AR.AC, AR.TTI, &AR.AA});
   if (!Plan.unrolls())
     return;
   // The copies of the inner loops may have constant trip counts now.
@@ -84,11 +84,10 @@ static PreservedAnalyses unrollIfChosen(Loop &L, UnrollLimits &Limit,
     return PreservedAnalyses::all();
   LoopLabel Label(L, 0);
   Function &Kernel = *L.getHeader()->getParent();
-  replaceWithCopies(L, *Plan, Plan->Request.BatchLoads, AR, Updater);
-  // ptxas can take any number of registers for straight-line code.
-  if (const Target &T = Ops.getTarget(Kernel);
-      !T.hasLaunchBounds() && T.capRegisters(Kernel, *T.getRegisterBudget()))
-    reportRegisterCap(Kernel, *T.getRegisterBudget());
+  replaceWithCopies(L, *Plan, AR, Updater);
+  if (Plan->unrolls() && Plan->RegisterCap &&
+      Ops.getTarget(Kernel).capRegisters(Kernel, Plan->RegisterCap))
+    reportRegisterCap(Kernel, Plan->RegisterCap);
   Pass.Remarks.report(
       Label, {Plan->unrolls() ? *Why : AutomaticChoice::CannotUnroll, Plan},
       Ops);
@@ -106,7 +105,7 @@ PreservedAnalyses EarlyUnrollPass::run(Loop &L, LoopAnalysisManager &,
   if (!Request && KeepsPromise &&
       hasUnrollTransformation(&L) == TM_Unspecified &&
       Limit.isSmallAndCounted(L))
-    Request = UnrollRequest{UnrollRequest::Auto};
+    Request = UnrollRequest{UnrollRequest::Bare};
   if (!Request && Options->Automatic && isOpenToChoice(L))
     return unrollIfChosen(L, Limit, *this, AR, Updater);
   if (!Request)
@@ -117,9 +116,11 @@ PreservedAnalyses EarlyUnrollPass::run(Loop &L, LoopAnalysisManager &,
 
   unsigned Copies = Limit.getCompleteCount(L, *Request);
   // GVN can take minutes over a huge body: let it go first, arrays permitting.
-  bool IsBetterLate = Request->What == UnrollRequest::Auto &&
+  bool IsBetterLate = Request->What == UnrollRequest::Bare &&
                       !Limit.fitsPragmaThreshold(L, Copies) &&
                       !indexesPrivateArray(L);
+  Request->BatchLoads &=
+      !IsAsStock && Options->batchesLoadsIn(*L.getHeader()->getParent());
   OperationInfo Ops;
   std::optional<LoopPlan> Plan;
   if (Copies && !IsBetterLate &&
@@ -131,9 +132,7 @@ PreservedAnalyses EarlyUnrollPass::run(Loop &L, LoopAnalysisManager &,
     return rescueLoopID(L, AR);
   }
   LoopLabel Label(L, 0);
-  bool BatchLoads =
-      !IsAsStock && Request->BatchLoads && Options->batchesLoadsIn(*Label.F);
-  replaceWithCopies(L, *Plan, BatchLoads, AR, Updater);
+  replaceWithCopies(L, *Plan, AR, Updater);
   Remarks.report(Label, *Plan, Ops);
   return getLoopPassPreservedAnalyses();
 }

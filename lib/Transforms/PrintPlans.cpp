@@ -3,6 +3,7 @@
 #include "ConvergentUnroll/Transforms/Plan/Canonical.h"
 #include "ConvergentUnroll/Transforms/Plan/FunctionPlan.h"
 #include "ConvergentUnroll/Transforms/UnrollPasses.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
@@ -29,7 +30,13 @@ PreservedAnalyses PlanPrinterPass::run(Module &M, ModuleAnalysisManager &MAM) {
                          .value_or(Remaining);
       OS << "  %" << L->getName() << ": " << getMessage(Own, PlanText(Own, Ops))
          << '\n';
+      for (const LoadVerdict &Load : Own.Loads.Loads)
+        OS << "    copy " << Load.Load.second << ", "
+           << (Load.Batch ? "batch " + utostr(*Load.Batch) : "stays") << ':'
+           << *Load.Load.first << '\n';
     }
+    if (Plan.RegisterCap)
+      OS << "  held to " << Plan.RegisterCap << " registers\n";
   }
   return PreservedAnalyses::none();
 }

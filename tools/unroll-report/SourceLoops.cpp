@@ -2,7 +2,7 @@
 
 #include "ConvergentUnroll/Model/AccessSites.h"
 #include "ConvergentUnroll/Transforms/Plan/LoopKey.h"
-#include "ConvergentUnroll/Transforms/Plan/Request.h"
+#include "ConvergentUnroll/Transforms/Plan/LoopMetadata.h"
 #include "Loops.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/ScalarEvolution.h"

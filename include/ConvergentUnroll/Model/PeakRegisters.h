@@ -44,7 +44,7 @@ struct PeakRegistersAnalysis : llvm::AnalysisInfoMixin<PeakRegistersAnalysis> {
   }
 };
 
-/// Registers the analysis if the plugin has not.
+/// Registers the analysis on first use.
 const PeakRegisters &getPeakRegisters(llvm::Function &F,
                                       llvm::FunctionAnalysisManager &FAM);
 

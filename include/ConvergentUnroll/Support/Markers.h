@@ -1,9 +1,13 @@
 //===- Markers.h - What passes tell each other through the IR ---*- C++ -*-===//
 //
-// These are the private markers, and none is left in the output. Two more
-// things pass between passes as ordinary IR: the zeros of ConditionalLoads.cpp,
-// and the promises and memory attributes of Annotations.h, which are a
-// documented format.
+// These are the private markers, and none is left in the output. Other things
+// pass between passes, or to the report, as IR that may stay there:
+//
+// - the zeros of ConditionalLoads.cpp;
+// - the promises and memory attributes of Annotations.h, the launches of
+//   Launches.h and the directives of FpgaDirectives.h;
+// - the bans on unrolling and interleaving of a finished loop, by which a link
+//   knows not to apply an override or a tuning entry twice.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,13 +25,14 @@ namespace marker {
 inline constexpr llvm::StringLiteral Key = "convergent_unroll.key";
 
 /// Loop property: the kind and count of a request that LLVM's early unroller
-/// must not see. EarlyUnrollPass writes it, and ConvergentUnrollPass reads and
-/// removes it.
+/// must not see. EarlyUnrollPass writes it. ConvergentUnrollPass adds the
+/// loop's number, which its copies must inherit, reads it and removes it.
+/// FinishLoopsPass removes any that is left.
 inline constexpr llvm::StringLiteral Deferred = "convergent_unroll.shielded";
 
-/// Loop property: the loop stays rolled, but ptxas may still unroll it.
-/// ConvergentUnrollPass writes it beside a ban on unrolling, and
-/// FinishLoopsPass removes both.
+/// Loop property: LLVM must not unroll the loop, but ptxas may. EarlyUnrollPass
+/// and ConvergentUnrollPass write it beside a ban on unrolling, Settings reads
+/// it, and FinishLoopsPass removes both.
 inline constexpr llvm::StringLiteral Held = "convergent_unroll.held";
 
 /// Loop property: the loop is made of copies. ConvergentUnrollPass writes it,

@@ -66,8 +66,8 @@ struct ConvergentUnrollPass : llvm::PassInfoMixin<ConvergentUnrollPass> {
                               llvm::FunctionAnalysisManager &FAM);
 };
 
-/// Prints the plans for the loops that have a pragma, and changes nothing but
-/// their canonical forms.
+/// Prints the plans of the loops that have a request or that the cost model
+/// chooses, and changes nothing but their canonical forms.
 struct PlanPrinterPass : llvm::PassInfoMixin<PlanPrinterPass> {
   std::shared_ptr<Settings> Options;
   llvm::raw_ostream &OS;

@@ -23,16 +23,16 @@ void WriteEffects::add(const Instruction &I, OperationInfo &Ops) {
   Operation Op = Ops.describe(I);
   Written.add(I, Op);
   if (Op.Publishes == Publication::Anyone) {
-    HearsFromOutside = true;
-    Listener = Listener ? Listener : &I;
+    SyncsWithOutside = true;
+    OutsideSync = OutsideSync ? OutsideSync : &I;
   }
 }
 
 bool WriteEffects::add(const WriteEffects &Other) {
   bool Changed =
-      Written.add(Other.Written) || HearsFromOutside < Other.HearsFromOutside;
-  HearsFromOutside |= Other.HearsFromOutside;
-  Listener = Listener ? Listener : Other.Listener;
+      Written.add(Other.Written) || SyncsWithOutside < Other.SyncsWithOutside;
+  SyncsWithOutside |= Other.SyncsWithOutside;
+  OutsideSync = OutsideSync ? OutsideSync : Other.OutsideSync;
   return Changed;
 }
 
@@ -222,12 +222,4 @@ EarlyWrites::findSince(const Instruction &Barrier) const {
         return std::nullopt;
   }
   return Late.get();
-}
-
-std::optional<WrittenMemory>
-convergent_unroll::findAllWrites(const Function &F, OperationInfo &Ops) {
-  WriteEffects All(Ops.getTarget(F));
-  for (const Instruction &I : instructions(F))
-    All.add(I, Ops);
-  return All.get();
 }

@@ -15,7 +15,7 @@ MotionFacts::MotionFacts(Function &F, FunctionAnalysisManager &FAM,
                          OperationInfo &Ops, const WriteEffects &Published,
                          const Loop *Repeated)
     : Published(Published.get()), F(F), FAM(FAM), Ops(Ops),
-      Listener(Published.getListener()), Repeated(Repeated) {
+      OutsideSync(Published.getOutsideSync()), Repeated(Repeated) {
   if (!Repeated)
     return;
   for (const BasicBlock *BB : Repeated->blocks())
@@ -152,8 +152,9 @@ std::optional<Obstacle> LoadMotion::findObstacle(const Instruction &Load,
     return std::nullopt;
 
   if (Barrier && !Facts.Published)
-    return Facts.Listener ? Obstacle{Obstacle::OutsideWriter, Facts.Listener}
-                          : Obstacle{Obstacle::Caller, Barrier};
+    return Facts.OutsideSync
+               ? Obstacle{Obstacle::OutsideWriter, Facts.OutsideSync}
+               : Obstacle{Obstacle::Caller, Barrier};
   if (Barrier && Facts.Published->mayContain(Read->Ptr))
     return Obstacle{Obstacle::Barrier, Barrier};
   for (const auto &[Write, W] : Writers)

@@ -7,7 +7,8 @@
 using namespace llvm;
 using namespace convergent_unroll;
 
-/// Beyond this, computing an address early holds more than it hides.
+/// The most instructions that may move with one load. More would cost more
+/// registers than the hidden latency is worth.
 static constexpr unsigned MaxSlice = 48;
 
 /// A shuffle waits for its partners, who may be waiting for anything that this

@@ -54,6 +54,7 @@ private:
   void visit(const CodeStep &Step);
   void visitExit(const CodeStep &Step);
   const MDNode *getSourceLoop(const CodeStep &Load) const;
+  bool needsVerdict(const CodeStep &Step) const;
   void findWantedLoads();
   bool offer(const CodeStep &Step);
   void startBatch(Value *Point);
@@ -75,7 +76,7 @@ private:
   SmallVector<size_t> Taken;
   /// The exits that have been passed since the batch began.
   SmallVector<Turn> Exits;
-  /// What ended the last batch, until the next load is told.
+  /// Why the last batch ended, which becomes the obstacle of the next load.
   std::optional<Obstacle> LastEnd;
 };
 
@@ -142,12 +143,16 @@ const MDNode *BatchPlanner::getSourceLoop(const CodeStep &Load) const {
   return Request.Repeated ? nullptr : Load.I->getMetadata(marker::FromLoop);
 }
 
+bool BatchPlanner::needsVerdict(const CodeStep &Step) const {
+  return (Request.Repeated || getSourceLoop(Step)) &&
+         isGlobalLoad(*Step.I, Step.Op, Ops.getTarget(*Step.I->getFunction()));
+}
+
 void BatchPlanner::findWantedLoads() {
   const CodeStep *Previous = nullptr;
   for (const CodeStep &Step : Request.Steps) {
     if ((Step.What != CodeStep::Always && Step.What != CodeStep::OnPath) ||
-        (!Request.Repeated && !getSourceLoop(Step)) ||
-        !isGlobalLoad(*Step.I, Step.Op, Ops.getTarget(*Step.I->getFunction())))
+        !needsVerdict(Step))
       continue;
     Wanted.insert(&Step);
     if (Previous && getSourceLoop(*Previous) != getSourceLoop(Step))
@@ -161,6 +166,13 @@ void BatchPlanner::visit(const CodeStep &Step) {
     return endBatch(Obstacle{Obstacle::Exit, Step.I});
   if (Step.What == CodeStep::Exit)
     return visitExit(Step);
+  // A completely unrolled loop that lies in an inner loop is planned with that.
+  if (Step.What == CodeStep::Sometimes && Request.Repeated &&
+      needsVerdict(Step))
+    Plan.Loads.push_back({{Step.I, Copy},
+                          getLoadedRegisters(*Step.I),
+                          std::nullopt,
+                          Obstacle{Obstacle::Nested}});
   bool Moves = Wanted.contains(&Step) && offer(Step);
   if (LastOfSourceLoop.contains(&Step)) {
     endBatch(std::nullopt);

@@ -131,6 +131,8 @@ bool convergent_unroll::shouldLoadAhead(const Loop &L, const BatchPlan &Plan,
   if (ExitTest)
     Needed.push_back(ExitTest);
   for (const LoadVerdict &Verdict : Plan.Loads) {
+    if (Verdict.Hindered && Verdict.Hindered->What == Obstacle::Nested)
+      continue;
     auto &Load = *cast<Instruction>(Verdict.Load.first);
     if (!Verdict.Batch || Motion.findObstacle(Load, Ops.describe(Load)))
       return false;

@@ -55,6 +55,14 @@ struct RestoreIvdepCallsPass : PassInfoMixin<RestoreIvdepCallsPass> {
 } // namespace
 
 void convergent_unroll::registerAnnotationPasses(PassBuilder &PB) {
+  if (auto *PIC = PB.getPassInstrumentationCallbacks()) {
+    PIC->addClassToPassName(LowerAnnotationsPass::name(), "lower-annotations");
+    PIC->addClassToPassName(RestoreIvdepCallsPass::name(),
+                            "restore-ivdep-calls");
+    PIC->addClassToPassName(CheckIvdepPass::name(), "check-ivdep");
+    PIC->addClassToPassName(WriteScopesPass::name(), "write-ivdep-scopes");
+    PIC->addClassToPassName(FinishIvdepPass::name(), "finish-ivdep");
+  }
   PB.registerPipelineStartEPCallback([](ModulePassManager &MPM, auto...) {
     MPM.addPass(LowerAnnotationsPass());
   });

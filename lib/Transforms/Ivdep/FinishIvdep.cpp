@@ -12,10 +12,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "ConvergentUnroll/Analysis/Memory/MemoryObjects.h"
+#include "ConvergentUnroll/Analysis/SourceNames.h"
 #include "ConvergentUnroll/Target/Fpga.h"
 #include "ConvergentUnroll/Transforms/Ivdep/AnnotationPasses.h"
 #include "ConvergentUnroll/Transforms/Ivdep/Brackets.h"
-#include "ConvergentUnroll/Transforms/Plan/SourceNames.h"
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/InstIterator.h"

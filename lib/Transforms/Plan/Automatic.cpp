@@ -8,6 +8,7 @@
 #include "ConvergentUnroll/Transforms/Plan/Automatic.h"
 #include "ConvergentUnroll/Model/LoopTraits.h"
 #include "ConvergentUnroll/Model/PeakRegisters.h"
+#include "ConvergentUnroll/Support/Instructions.h"
 #include "ConvergentUnroll/Transforms/Batching/BatchPlanner.h"
 #include "ConvergentUnroll/Transforms/Plan/LoopKey.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
@@ -24,7 +25,7 @@ static constexpr unsigned SmallBody = 16;
 static constexpr unsigned LargeBody = 100;
 static constexpr unsigned ManyTrips = 64;
 static constexpr unsigned MaxGroupSize = 800;
-/// A loop that is sure to be long gets twice as many.
+/// What one batch may fill; twice this in a loop that is sure to be long.
 static constexpr unsigned MaxRegistersInFlight = 16;
 
 bool convergent_unroll::isOpenToChoice(const Loop &L) {
@@ -32,10 +33,6 @@ bool convergent_unroll::isOpenToChoice(const Loop &L) {
          hasUnrollTransformation(&L) == TM_Unspecified &&
          hasVectorizeTransformation(&L) == TM_Unspecified &&
          !readRequest(L.getLoopID());
-}
-
-static bool anyIn(const Loop &L, function_ref<bool(Instruction &)> Holds) {
-  return any_of(L.blocks(), [&](BasicBlock *BB) { return any_of(*BB, Holds); });
 }
 
 std::optional<Choice::Kind>
@@ -55,9 +52,7 @@ convergent_unroll::findReasonToSkip(const Loop &L, OperationInfo &Ops) {
 /// Why nobody else will overlap the loads of \p L; or that somebody will.
 static Choice::Kind findWhyLoadsWait(Loop &L, UnrollLimits &Limits,
                                      ScalarEvolution &SE) {
-  if (anyIn(L, [](Instruction &I) {
-        return isa<CallBase>(I) && cast<CallBase>(I).isConvergent();
-      }))
+  if (anyIn(L, isConvergentCall))
     return Choice::Convergent;
   const SCEV *Trips = SE.getBackedgeTakenCount(&L);
   if (isa<SCEVCouldNotCompute>(Trips) ||
@@ -85,11 +80,11 @@ enum class Length : std::uint8_t {
 
 } // namespace
 
-/// A thread that goes through an array, or its share of one, only to sum it or
-/// to read it with the whole block, tends to have many trips. It may yet be a
-/// short filter, unless the count is known, or few trips mean few threads, or
-/// the block does real work on each element, as for the forces between all
-/// pairs of bodies.
+/// An outermost loop is probably long if it sums an array, or if all threads
+/// load the same addresses. It may yet be a short filter. A sum is sure to be
+/// long if its count is a large constant, if its bound is also the number of
+/// threads, or if all threads read alike and the body is large, as in an n-body
+/// kernel. An inner loop is only if its nest has many trips by constant counts.
 static Length guessLength(const Loop &L, const LoopTraits &Traits,
                           uint64_t Size) {
   bool IsSmall = Size <= SmallBody;
@@ -115,8 +110,8 @@ static unsigned getWantedCount(const Loop &L, const LoopTraits &Traits,
   bool IsSmall = Size <= SmallBody;
   if (Runs != Length::Unknown)
     return IsSmall && Why != Choice::Branches ? 16 : 8;
-  // An inner loop with a constant stride is typically a short window, and a
-  // block shares out a row in a few steps.
+  // Expect few trips from an inner loop with branches, such as a filter's
+  // window, and from a convergent loop that strides by the block's size.
   bool IsShort =
       (Why == Choice::Branches && !L.isOutermost()) ||
       (Why == Choice::Convergent && Traits.Stride == LoopTraits::Block);
@@ -211,8 +206,9 @@ AutomaticChoice convergent_unroll::chooseCount(Loop &L,
                            Context);
   // Left to itself, ptxas issues a batch piecemeal to stay within 32 registers.
   Plan.WantsRegisters = Runs == Length::Sure && L.getNumBlocks() == 1;
-  // If trips turn out to be few, the remainder runs them all. A window keeps
-  // its remainder rolled, since a second guard in each round costs more.
+  // With few trips the remainder does all the work, so LLVM may unroll it as
+  // usual. In an inner loop, LLVM's own guard would run in every outer
+  // iteration.
   Plan.LetsLLVMUnrollRemainder =
       MayOutdo && (L.isOutermost() || Why == Choice::TooFewCopies);
   return {judge(Plan, Why), std::move(Plan)};

@@ -9,6 +9,7 @@
 #include "ConvergentUnroll/Analysis/TripCount/ConstantTrips.h"
 #include "ConvergentUnroll/Model/PeakRegisters.h"
 #include "ConvergentUnroll/Model/RegisterPressure.h"
+#include "ConvergentUnroll/Support/Instructions.h"
 #include "ConvergentUnroll/Transforms/Plan/Automatic.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -29,8 +30,7 @@ static bool walksPrivateArray(const Loop &L, ScalarEvolution &SE) {
     return !SE.isLoopInvariant(Offset, &L) &&
            !SCEVExprContains(Offset, IsaPred<SCEVUnknown>);
   };
-  return any_of(L.blocks(),
-                [&](BasicBlock *BB) { return any_of(*BB, WalksOne); });
+  return anyIn(L, WalksOne);
 }
 
 /// The registers that the two largest private arrays of \p F would take. More

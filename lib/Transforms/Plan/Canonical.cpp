@@ -1,7 +1,7 @@
 //===- Canonical.cpp - Readies loops for planning -------------------------===//
 
 #include "ConvergentUnroll/Transforms/Plan/Canonical.h"
-#include "ConvergentUnroll/Transforms/Plan/Request.h"
+#include "ConvergentUnroll/Transforms/Plan/LoopMetadata.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"

@@ -9,6 +9,7 @@
 
 #include "ConvergentUnroll/Transforms/Plan/FunctionPlan.h"
 #include "ConvergentUnroll/Transforms/Plan/LoopKey.h"
+#include "ConvergentUnroll/Transforms/Plan/Remarks.h"
 #include "ConvergentUnroll/Transforms/Registers/RegisterCap.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/IR/StructuralHash.h"
@@ -30,7 +31,7 @@ bool convergent_unroll::getsPlan(const Loop &L, Settings &Options) {
 static void planLoop(Loop &L, FunctionPlan &Plan, PlanningContext Context) {
   std::optional<UnrollRequest> Request = Context.Options.getRequest(L);
   if (Context.Options.Automatic &&
-      (Request ? Request->What == UnrollRequest::Auto : isOpenToChoice(L))) {
+      (Request ? Request->What == UnrollRequest::Bare : isOpenToChoice(L))) {
     AutomaticChoice Choice = chooseCount(L, Context);
     if (Choice.isChosen())
       Plan.Loops.insert({&L, *Choice.Plan});
@@ -102,6 +103,12 @@ void FunctionPlanner::plan(Settings &Options, ModuleFacts &Facts) {
     planLoop(*L, *Plan, {Options, Facts, Plan->Preheaders});
   }
 
+  LLVM_DEBUG({
+    for (const auto &[L, Own] : Plan->Loops)
+      dbgs() << "Loop " << getLoopKey(L->getLoopID()) << " in " << F->getName()
+             << ": " << getMessage(Own, PlanText(Own, Facts.Ops)) << '\n';
+  });
+
   if (Options.batchesLoadsIn(*F))
     Plan->Unrolled = planUnrolledBatches(*F, *Plan, Facts);
   Plan->RegisterCap = planRegisterCap(*F, Plan->Loops, Facts.Ops, Facts.FAM);
@@ -110,14 +117,13 @@ void FunctionPlanner::plan(Settings &Options, ModuleFacts &Facts) {
 bool FunctionPlanner::settle(FunctionAnalysisManager &FAM) {
   const auto &LI = FAM.getResult<LoopAnalysis>(*F);
   RolledNests.insert(LI.begin(), LI.end());
-  for (const auto &[L, Own] : Plan->Loops) {
-    LLVM_DEBUG(dbgs() << "Loop " << getLoopKey(L->getLoopID()) << " in "
-                      << F->getName() << " gets " << Own.Count << " copies\n");
+  for (const auto &[L, Own] : Plan->Loops)
     if (Own.unrolls())
       RolledNests.erase(L->getOutermostLoop());
-  }
   if (!Plan->Preheaders.cancel([&](const Loop &L) { return staysRolled(L); }))
     return true;
+  LLVM_DEBUG(dbgs() << "Planning " << F->getName()
+                    << " again, without the hoists of its rolled nests\n");
   ++NumPlannedAgain;
   FAM.invalidate(*F, PreservedAnalyses::allInSet<CFGAnalyses>());
   return false;

@@ -2,6 +2,7 @@
 
 #include "ConvergentUnroll/Transforms/Plan/Hoisting.h"
 #include "ConvergentUnroll/Analysis/TripCount/LoadedBounds.h"
+#include "ConvergentUnroll/Support/Instructions.h"
 #include "ConvergentUnroll/Target/LoadedCoordinate.h"
 #include "llvm/Analysis/LoopIterator.h"
 #include "llvm/IR/IRBuilder.h"
@@ -44,7 +45,7 @@ bool Hoisting::tryBuiltIns(Loop &L, LoopInfo &LI, OperationInfo &Ops) {
   SmallPtrSet<const Value *, 8> Moved;
   for (BasicBlock *BB : Order) {
     for (Instruction &I : make_early_inc_range(*BB)) {
-      bool WasStuck = (isa<CallBase>(I) && cast<CallBase>(I).isConvergent()) ||
+      bool WasStuck = isConvergentCall(I) ||
                       any_of(I.operands(),
                              [&](const Value *V) { return Moved.contains(V); });
       // AMDGPU loads its block size, and LICM does not know that it always may.

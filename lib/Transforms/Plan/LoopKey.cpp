@@ -1,8 +1,9 @@
 //===- LoopKey.cpp - A lasting name for each loop -------------------------===//
 
 #include "ConvergentUnroll/Transforms/Plan/LoopKey.h"
+#include "ConvergentUnroll/Analysis/SourceNames.h"
 #include "ConvergentUnroll/Support/Markers.h"
-#include "ConvergentUnroll/Transforms/Plan/Request.h"
+#include "ConvergentUnroll/Transforms/Plan/LoopMetadata.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -13,6 +14,7 @@ using namespace convergent_unroll;
 
 /// Writes what \p I does. Constants in calls, stores and switches are left out:
 /// they include line numbers and clang's numbering of the function's scopes.
+/// Mangled names are left out too, since they number the function's lambdas.
 static void describe(const Instruction &I,
                      DenseMap<const Value *, unsigned> &Numbers,
                      raw_ostream &OS) {
@@ -24,8 +26,8 @@ static void describe(const Instruction &I,
     OS << ' ';
     if (isa<Instruction, Argument, BasicBlock>(Operand))
       OS << '%' << Numbers.try_emplace(Operand, Numbers.size()).first->second;
-    else if (isa<Function>(Operand))
-      OS << Operand->getName();
+    else if (const auto *Callee = dyn_cast<Function>(Operand))
+      OS << getSourceName(*Callee);
     else if (const auto *Asm = dyn_cast<InlineAsm>(Operand))
       OS << Asm->getAsmString();
     else if (ConstantsCount && isa<ConstantInt>(Operand))

@@ -4,6 +4,7 @@
 #include "ConvergentUnroll/Analysis/TripCount/ConstantTrips.h"
 #include "ConvergentUnroll/Analysis/TripCount/ExitResidue.h"
 #include "ConvergentUnroll/Model/PeakRegisters.h"
+#include "ConvergentUnroll/Support/Instructions.h"
 #include "ConvergentUnroll/Transforms/Batching/BatchPlanner.h"
 #include "ConvergentUnroll/Transforms/Batching/LoadAhead.h"
 #include "ConvergentUnroll/Transforms/Ivdep/Brackets.h"
@@ -43,11 +44,8 @@ static bool maySpin(Function &F, ModuleFacts &Facts) {
 }
 
 static bool namesLanes(const Loop &L, OperationInfo &Ops) {
-  return any_of(L.blocks(), [&](const BasicBlock *BB) {
-    return any_of(*BB, [&](const Instruction &I) {
-      return Ops.describe(I).namesLanes();
-    });
-  });
+  return anyIn(
+      L, [&](const Instruction &I) { return Ops.describe(I).namesLanes(); });
 }
 
 /// Finds a write of \p L that a shuffle's partner could be spinning on. ptxas
@@ -170,8 +168,13 @@ std::optional<LoopPlan> convergent_unroll::planCompleteUnrolling(
   if (!Limits.getCompleteCount(L, Request) || !Limits.decide(L, Plan) ||
       Plan.Shape != Form::Complete)
     return std::nullopt;
-  // The plan outlives the loop, so it names none of its instructions.
+  // The remark comes after the loop is gone, so it names no instruction.
   Plan.Tied.Ties = Ops.getScope(L).Ties;
+  Plan.Exchanges = planExchanges(L, Ops);
+  // ptxas can take any number of registers for straight-line code.
+  if (const Target &T = Ops.getTarget(*L.getHeader()->getParent());
+      Request.From == UnrollRequest::CostModel && !T.hasLaunchBounds())
+    Plan.RegisterCap = T.getRegisterBudget().value_or(0);
   return Plan;
 }
 
@@ -202,11 +205,12 @@ LoopPlan convergent_unroll::makePlan(Loop &L, UnrollRequest Request,
   if (isRemainderTooCostly(L, Plan, Facts)) {
     Plan.Guard = {};
     Plan.Loads = {};
-    if (Request.What == UnrollRequest::Auto)
+    if (Request.What == UnrollRequest::Bare)
       return Plan.leaveRolled(Reason::NoRoomForRemainder);
     Plan.decide(Form::ExitsKept, Plan.Count, Reason::NoRoomForRemainder);
     planLoads(L, Plan, Facts);
   }
+  Plan.Exchanges = planExchanges(L, Facts.Ops);
   if (Plan.Shape != Form::ExitsKept)
     Plan.Pinned = findValuesToPin(L, Plan.Count);
   if (Plan.Shape == Form::Remainder)

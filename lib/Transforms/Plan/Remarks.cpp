@@ -1,8 +1,9 @@
 //===- Remarks.cpp - Says what a plan does, and why -----------------------===//
 
 #include "ConvergentUnroll/Transforms/Plan/Remarks.h"
+#include "ConvergentUnroll/Analysis/SourceNames.h"
+#include "ConvergentUnroll/Transforms/Plan/Automatic.h"
 #include "ConvergentUnroll/Transforms/Plan/LoopKey.h"
-#include "ConvergentUnroll/Transforms/Plan/SourceNames.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -11,6 +12,9 @@
 using namespace llvm;
 using namespace convergent_unroll;
 using ore::NV;
+
+static constexpr const char *NoFasterWithExits =
+    "copies that keep their exits are no faster, and ";
 
 LoopLabel::LoopLabel(const Loop &L, unsigned Ordinal)
     : F(L.getHeader()->getParent()), LoopID(L.getLoopID()),
@@ -219,6 +223,8 @@ static std::string explain(const Obstacle &Why, const RegisterBudget &Budget,
            ", made in a caller (inline the function into its kernel)";
   case Obstacle::Address:
     return "an address or a condition depends on earlier work";
+  case Obstacle::Nested:
+    return "a load is in an inner loop, a switch or a compound condition";
   case Obstacle::Exit:
     return "they might not be reached after " + Culprit;
   case Obstacle::Registers:
@@ -261,7 +267,7 @@ PlanText::PlanText(const LoopPlan &Plan, OperationInfo &Ops)
       is_contained({Reason::NoTripCount, Reason::TripsMayDiffer,
                     Reason::SignalBeforeShuffle, Reason::NoRoomForRemainder},
                    Plan.Why))
-    Reason = "copies that keep their exits are no faster, and " + Reason;
+    Reason = NoFasterWithExits + Reason;
   if (Plan.Culprit)
     Obstacle = describeObstacle(*Plan.Culprit, Ops);
 }
@@ -380,7 +386,7 @@ static std::string explain(AutomaticChoice::Kind Why, const PlanText &Text) {
   case AutomaticChoice::CannotUnroll:
     return Text.Reason;
   case AutomaticChoice::KeepsExits:
-    return "copies that keep their exits are no faster, and " + Text.Reason;
+    return NoFasterWithExits + Text.Reason;
   case AutomaticChoice::LoadsStay:
     return "its iterations' loads cannot overlap (" + Text.Batching + ")";
   case AutomaticChoice::Registers:

@@ -1,10 +1,11 @@
 //===- Settings.cpp - What the command line decides -----------------------===//
 
 #include "ConvergentUnroll/Transforms/Plan/Settings.h"
+#include "ConvergentUnroll/Analysis/SourceNames.h"
 #include "ConvergentUnroll/Support/Markers.h"
 #include "ConvergentUnroll/Target/Target.h"
 #include "ConvergentUnroll/Transforms/Plan/LoopKey.h"
-#include "ConvergentUnroll/Transforms/Plan/SourceNames.h"
+#include "ConvergentUnroll/Transforms/Plan/TuningFile.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/DebugInfoMetadata.h"

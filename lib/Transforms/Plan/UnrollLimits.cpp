@@ -3,6 +3,7 @@
 #include "ConvergentUnroll/Transforms/Plan/UnrollLimits.h"
 #include "ConvergentUnroll/Analysis/TripCount/ConstantTrips.h"
 #include "ConvergentUnroll/Model/TripEstimate.h"
+#include "ConvergentUnroll/Support/Instructions.h"
 #include "ConvergentUnroll/Transforms/Plan/Duplicable.h"
 #include "llvm/Analysis/CodeMetrics.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -22,8 +23,8 @@ static constexpr unsigned SmallShare = 16;
 /// minutes for such a kernel.
 static constexpr unsigned BareShare = 4;
 
-/// The most copies that a bare pragma gets if its loop remains.
-static constexpr unsigned DefaultBareCount = 8;
+/// A bare pragma leaves a loop rolled if it probably has fewer trips than this.
+static constexpr unsigned MinBareTrips = 8;
 
 static bool hasFewTrips(const Loop &L, unsigned AtMost, ScalarEvolution &SE) {
   OperationInfo Ops;
@@ -39,12 +40,10 @@ UnrollLimits::UnrollLimits(Settings &Options, Function &F,
                    FAM.getResult<TargetIRAnalysis>(F)) {}
 
 bool convergent_unroll::indexesPrivateArray(const Loop &L) {
-  return any_of(L.blocks(), [](const BasicBlock *BB) {
-    return any_of(*BB, [](const Instruction &I) {
-      const auto *Address = dyn_cast<GetElementPtrInst>(&I);
-      return Address && !Address->hasAllConstantIndices() &&
-             isa<AllocaInst>(getUnderlyingObject(Address));
-    });
+  return anyIn(L, [](const Instruction &I) {
+    const auto *Address = dyn_cast<GetElementPtrInst>(&I);
+    return Address && !Address->hasAllConstantIndices() &&
+           isa<AllocaInst>(getUnderlyingObject(Address));
   });
 }
 
@@ -83,7 +82,7 @@ bool UnrollLimits::stockUnrollsCompletely(Loop &L, UnrollRequest Request) {
   unsigned Trips = getConstantTrips(L, SE).Counted;
   bool Fits = Request.What == UnrollRequest::Full
                   ? Trips != 0
-                  : Request.What == UnrollRequest::Auto &&
+                  : Request.What == UnrollRequest::Bare &&
                         fitsPragmaThreshold(L, Trips);
   return Fits && checkDuplicable(L, LI, Plan) && checkSize(L, Plan);
 }
@@ -113,7 +112,7 @@ unsigned UnrollLimits::getCompleteCount(Loop &L, UnrollRequest Request) {
   bool IsComplete = Request.What == UnrollRequest::Full;
   if (Request.What == UnrollRequest::Counted)
     IsComplete = Request.Count > 1 && Bodies <= Request.Count;
-  else if (Request.What == UnrollRequest::Auto)
+  else if (Request.What == UnrollRequest::Bare)
     IsComplete =
         (Trips.MaxIsStated && Bodies <= MaxBareBound && !IsMostlyIdle()) ||
         fitsPragmaThreshold(L, Trips.Counted);
@@ -153,7 +152,7 @@ bool UnrollLimits::checkSize(Loop &L, LoopPlan &Plan) {
   uint64_t Own = getUnrolledSize(L, Plan.Request), InNest = Own;
   for (Loop *Outer = L.getParentLoop(); Outer; Outer = Outer->getParentLoop())
     if (auto Request = Options.getRequest(*Outer);
-        Request && Request->What != UnrollRequest::Auto)
+        Request && Request->What != UnrollRequest::Bare)
       InNest = SaturatingMultiply(InNest, getCopies(*Outer, Request));
   uint64_t Limit = std::min<uint64_t>(Options.MaxSize, INT32_MAX);
   if (InNest <= Limit || Own <= Limit / SmallShare)
@@ -192,7 +191,7 @@ bool UnrollLimits::checkCopies(Loop &L, LoopPlan &Plan) {
 
 bool UnrollLimits::decide(Loop &L, LoopPlan &Plan) {
   UnrollRequest Request = Plan.Request;
-  bool IsBare = Request.What == UnrollRequest::Auto;
+  bool IsBare = Request.What == UnrollRequest::Bare;
   if (Request.What == UnrollRequest::Malformed) {
     Plan.refuse(Reason::MalformedCount);
     return true;
@@ -221,7 +220,7 @@ bool UnrollLimits::decide(Loop &L, LoopPlan &Plan) {
     Plan.refuse(Reason::NoConstantBound);
     return true;
   }
-  if (IsBare && hasFewTrips(L, DefaultBareCount - 1, SE)) {
+  if (IsBare && hasFewTrips(L, MinBareTrips - 1, SE)) {
     Plan.leaveRolled(Reason::FewTrips);
     return true;
   }

@@ -10,7 +10,7 @@ static constexpr StringLiteral NoBatchSuffix = ":nobatch";
 std::string UnrollRequest::str() const {
   if (What == Counted)
     return std::to_string(Count);
-  return What == Auto ? "auto" : What == Full ? "full" : "malformed";
+  return What == Bare ? "auto" : What == Full ? "full" : "malformed";
 }
 
 std::optional<UnrollRequest> convergent_unroll::parseChoice(StringRef Text) {

@@ -11,8 +11,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "ConvergentUnroll/Transforms/Registers/LiveRanges.h"
-#include "ConvergentUnroll/Analysis/Threads/OperationInfo.h"
 #include "ConvergentUnroll/Model/RegisterPressure.h"
+#include "ConvergentUnroll/Support/Instructions.h"
+#include "ConvergentUnroll/Target/Target.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
@@ -40,8 +41,8 @@ static unsigned countDeferredInputs(const Loop &L,
     const Instruction *I = Pending.pop_back_val();
     if (!L.contains(I) || Deferred.contains(I))
       continue;
-    bool CanSink = !isa<PHINode>(I) && !I->mayReadOrWriteMemory() &&
-                   !(isa<CallBase>(I) && cast<CallBase>(I)->isConvergent());
+    bool CanSink =
+        !isa<PHINode>(I) && !I->mayReadOrWriteMemory() && !isConvergentCall(*I);
     if (!CanSink || !all_of(I->users(), IsLater)) {
       Inputs.insert(I);
       continue;

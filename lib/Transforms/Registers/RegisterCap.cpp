@@ -27,7 +27,7 @@ unsigned convergent_unroll::planRegisterCap(
   bool MayLoseBlock = false, WantsRegisters = false;
   unsigned Needed = 0;
   for (const auto &[L, Plan] : Loops) {
-    // What was measured came with the cap that suited it.
+    // A tuned loop's cap comes from the tuning file.
     if (!Plan.unrolls() || Plan.Request.From == UnrollRequest::Tuning)
       continue;
     // A guard, a remainder and loading ahead take registers that the plan does

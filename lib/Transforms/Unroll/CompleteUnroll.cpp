@@ -3,8 +3,7 @@
 #include "ConvergentUnroll/Transforms/Unroll/CompleteUnroll.h"
 #include "ConvergentUnroll/Transforms/Batching/UnrolledLoads.h"
 #include "ConvergentUnroll/Transforms/Ivdep/CopyMarks.h"
-#include "ConvergentUnroll/Transforms/Plan/Request.h"
-#include "ConvergentUnroll/Transforms/Unroll/Exchanges.h"
+#include "ConvergentUnroll/Transforms/Plan/LoopMetadata.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/UnrollLoop.h"
@@ -34,7 +33,7 @@ void convergent_unroll::removeStrayHearts(Loop &L, const LoopInfo &LI) {
 }
 
 void convergent_unroll::unrollCompletely(Loop &L, LoopPlan &Plan,
-                                         bool BatchLoads, LoopAnalyses A) {
+                                         LoopAnalyses A) {
   assert(Plan.Shape == Form::Complete && "other forms leave a loop");
   Function &F = *L.getHeader()->getParent();
   UnrollLoopOptions Options{};
@@ -46,9 +45,9 @@ void convergent_unroll::unrollCompletely(Loop &L, LoopPlan &Plan,
   Options.Heart = OwnHeart;
   // Unrolling deletes it if it is dead.
   WeakVH Heart(OwnHeart);
-  if (BatchLoads)
+  if (Plan.Request.BatchLoads)
     markLoadsForBatching(L, A.LI);
-  protectExchanges(L);
+  protectExchanges(Plan.Exchanges);
   CopyMarks Marks(L);
   // Otherwise every copy of the latch gets the ID.
   MDNode *LoopID = L.getLoopID();

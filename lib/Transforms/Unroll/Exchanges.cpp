@@ -2,8 +2,8 @@
 
 #include "ConvergentUnroll/Transforms/Unroll/Exchanges.h"
 #include "ConvergentUnroll/Analysis/Memory/MemoryObjects.h"
-#include "ConvergentUnroll/Analysis/Threads/OperationInfo.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
@@ -64,25 +64,29 @@ static void dropNoAlias(Argument &Innermost) {
   }
 }
 
-void convergent_unroll::protectExchanges(Loop &L) {
+ExchangePlan convergent_unroll::planExchanges(const Loop &L,
+                                              OperationInfo &Ops) {
   Function &F = *L.getHeader()->getParent();
+  ExchangePlan Plan;
   if (!Target::isDevice(*F.getParent()))
-    return;
-  OperationInfo Ops;
-  bool Publishes = false;
-  for (BasicBlock *BB : L.blocks()) {
-    for (Instruction &I : *BB) {
-      if (!isa<CallBase, FenceInst>(I) ||
-          Ops.describe(I).Publishes == Publication::None)
-        continue;
-      Publishes = true;
-      // What is left of the `__restrict__` of an inlined function.
-      I.setMetadata(LLVMContext::MD_noalias, nullptr);
-    }
-  }
-  if (!Publishes)
-    return;
+    return Plan;
+  for (BasicBlock *BB : L.blocks())
+    for (Instruction &I : *BB)
+      if (isa<CallBase, FenceInst>(I) &&
+          Ops.describe(I).Publishes != Publication::None)
+        Plan.Barriers.emplace_back(&I);
+  if (Plan.Barriers.empty())
+    return Plan;
   for (Argument &Arg : F.args())
     if (Arg.getType()->isPointerTy() && mayCarryExchange(Arg, L, Ops))
-      dropNoAlias(Arg);
+      Plan.Arguments.push_back(&Arg);
+  return Plan;
+}
+
+void convergent_unroll::protectExchanges(const ExchangePlan &Plan) {
+  for (Value *Barrier : Plan.Barriers)
+    if (Barrier)
+      cast<Instruction>(Barrier)->setMetadata(LLVMContext::MD_noalias, nullptr);
+  for (Argument *Arg : Plan.Arguments)
+    dropNoAlias(*Arg);
 }

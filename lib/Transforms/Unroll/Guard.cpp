@@ -89,7 +89,8 @@ Value *GuardEmitter::expandFrozen(const SCEV *S) {
 
 void GuardEmitter::requireAtMost(bool IsSigned, const SCEV *Low,
                                  const SCEV *High) {
-  // Ranges, unlike guards, hold for every thread alike.
+  // Only value ranges may prove the check needless. A dominating condition may
+  // hold in some threads only, and all must decide alike.
   auto AtMost = IsSigned ? ICmpInst::ICMP_SLE : ICmpInst::ICMP_ULE;
   auto GetRange = [&](const SCEV *S) {
     return IsSigned ? SE.getSignedRange(S) : SE.getUnsignedRange(S);
@@ -122,8 +123,9 @@ void GuardEmitter::emitTest(const GuardTest &Test) {
   // compare is that of its last test, not of the next group's first.
   Value *FirstLimit = P.AtLatch ? Builder.CreateAdd(Limit, Step) : Limit;
   require(Builder.CreateICmp(Less, expandFrozen(First.Base), FirstLimit));
-  // Inside, every test is reached, so poison was undefined already. Unfrozen,
-  // the counter can be merged with the loop's own.
+  // Start needs no freeze: the original loop would have branched on it, so
+  // poison was undefined already. Without one, the counter can merge with the
+  // loop's own.
   Value *Start =
       expand(P.AtLatch ? SE.getMinusSCEV(First.Base, P.Step) : First.Base);
   Guard.Counters.push_back({P.IsSigned, Start, expand(P.Step), Limit});

@@ -11,10 +11,9 @@
 #include "ConvergentUnroll/Transforms/Batching/LoadAhead.h"
 #include "ConvergentUnroll/Transforms/Batching/MoveLoads.h"
 #include "ConvergentUnroll/Transforms/Ivdep/CopyMarks.h"
-#include "ConvergentUnroll/Transforms/Plan/Request.h"
+#include "ConvergentUnroll/Transforms/Plan/LoopMetadata.h"
 #include "ConvergentUnroll/Transforms/Unroll/CompleteUnroll.h"
 #include "ConvergentUnroll/Transforms/Unroll/Copies.h"
-#include "ConvergentUnroll/Transforms/Unroll/Exchanges.h"
 #include "ConvergentUnroll/Transforms/Unroll/MainLoop.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/AssumptionCache.h"
@@ -115,7 +114,6 @@ void Rewriter::rewrite(Loop &L, const LoopPlan &Plan) {
   assert(Plan.Shape != Form::Complete && "those loops are gone by now");
   if (!Plan.unrolls())
     return Plan.Why == Reason::CountOfOne ? markFinished(L) : hold(L);
-  protectExchanges(L);
   if (Plan.Shape != Form::Remainder) {
     ++(Plan.Shape == Form::Exact ? NumExact : NumExitsKept);
     return makeCopies(L, Plan, [](Value *V) { return V; });
@@ -132,7 +130,8 @@ void Rewriter::rewrite(Loop &L, const LoopPlan &Plan) {
       hold(L);
   }
   makeCopies(Main, Plan, [&](Value *V) -> Value * { return InMain.lookup(V); });
-  // Moves replace what InMain maps from, and know nothing of the new addresses.
+  // Batching erases instructions that are keys of InMain, so it follows the
+  // copying. Its plan names the old addresses, so it precedes the new ones.
   batchUnrolled(&L);
   useRemainderPointers(Plan.Pointers, Own.Pointers);
 }
@@ -168,6 +167,7 @@ void Rewriter::run(FunctionPlan &Plan) {
   Plan.Preheaders.commit();
   auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
   for (const auto &[L, Own] : Plan.Loops) {
+    protectExchanges(Own.Exchanges);
     if (Own.Shape != Form::Remainder)
       continue;
     Entries[L].Guard = emitGuard(*L, Own, T, SE);

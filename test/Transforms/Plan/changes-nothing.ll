@@ -5,6 +5,9 @@
 ; RUN: diff %t.canonical %t.planned
 ; RUN: FileCheck %s --check-prefix=PLAN < %t.plans
 ;
+; Options of the pass manager know the passes by their names.
+; RUN: %opt -passes=convergent-unroll -print-after=convergent-unroll-late -disable-output %s 2>&1 | grep 'IR Dump After'
+;
 ; The rewrite carries out the plan's hoists, and no others.
 ; RUN: %opt -passes=convergent-unroll -S %s | FileCheck %s
 

@@ -1,1 +1,1 @@
-#include "ConvergentUnroll/Analysis/Memory/EarlyWrites.h"
+#include "ConvergentUnroll/Compat/Writes.h"

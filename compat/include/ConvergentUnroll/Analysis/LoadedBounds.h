@@ -1,1 +1,2 @@
 #include "ConvergentUnroll/Analysis/TripCount/LoadedBounds.h"
+#include "ConvergentUnroll/Compat/Writes.h"

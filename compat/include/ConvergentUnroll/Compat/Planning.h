@@ -3,11 +3,11 @@
 #ifndef CONVERGENTUNROLL_COMPAT_PLANNING_H
 #define CONVERGENTUNROLL_COMPAT_PLANNING_H
 
+#include "ConvergentUnroll/Analysis/ModuleFacts.h"
+#include "ConvergentUnroll/Analysis/SourceNames.h"
 #include "ConvergentUnroll/Analysis/TripCount/ExitTests.h"
 #include "ConvergentUnroll/Compat/Requests.h"
-#include "ConvergentUnroll/Transforms/Plan/ModuleFacts.h"
 #include "ConvergentUnroll/Transforms/Plan/Remarks.h"
-#include "ConvergentUnroll/Transforms/Plan/SourceNames.h"
 #include "ConvergentUnroll/Transforms/Plan/UnrollLimits.h"
 
 namespace convergent_unroll {

@@ -14,26 +14,26 @@ class WriteEffects {
 public:
   /// A function that is not a kernel comes after whatever its callers did.
   explicit WriteEffects(const Target &T)
-      : Written(T), HearsFromOutside(!T.isKernel()) {}
+      : Written(T), SyncsWithOutside(!T.isKernel()) {}
 
   void add(const llvm::Instruction &I, OperationInfo &Ops);
   /// Gives whether anything was new.
   bool add(const WriteEffects &Other);
 
-  /// Nothing if that could be any memory, because the block may synchronise
-  /// with writers whose code is not in sight.
+  /// Gives nullopt if that could be any memory, because the block may
+  /// synchronise with writers whose code is not in sight.
   std::optional<WrittenMemory> get() const {
-    return HearsFromOutside ? std::nullopt : std::optional(Written);
+    return SyncsWithOutside ? std::nullopt : std::optional(Written);
   }
 
-  /// An operation that lets the block hear from outside. Null if there is none,
-  /// or if only the function's callers may have.
-  const llvm::Instruction *getListener() const { return Listener; }
+  /// An operation that may synchronise with another block or the host. Null if
+  /// there is none, or if only the function's callers may have.
+  const llvm::Instruction *getOutsideSync() const { return OutsideSync; }
 
 private:
   WrittenMemory Written;
-  bool HearsFromOutside;
-  const llvm::Instruction *Listener = nullptr;
+  bool SyncsWithOutside;
+  const llvm::Instruction *OutsideSync = nullptr;
 };
 
 /// Finds, for the loops of one function, the memory that someone may write
@@ -44,6 +44,7 @@ public:
               const llvm::DominatorTree &DT, const llvm::LoopInfo &LI);
 
   WriteEffects findEffects(const llvm::Loop &L);
+  /// Only for programs written against version 0.1.
   std::optional<WrittenMemory> find(const llvm::Loop &L) {
     return findEffects(L).get();
   }
@@ -95,10 +96,6 @@ private:
   llvm::DenseMap<const llvm::BasicBlock *, History> UpTo;
   llvm::DenseMap<const llvm::Loop *, WriteEffects> OfNest;
 };
-
-/// The same for code anywhere in \p F: all that \p F writes.
-std::optional<WrittenMemory> findAllWrites(const llvm::Function &F,
-                                           OperationInfo &Ops);
 
 } // namespace convergent_unroll
 

@@ -5,11 +5,10 @@
 //
 // - It writes nothing, and publishes nobody's writes.
 // - It is a write of this thread that misses the load: it goes to another
-// object,
-//   alias analysis says so, their addresses are a known distance apart, or
-//   `#pragma ivdep` says so.
+//   object, alias analysis says so, their addresses are a known distance apart,
+//   or `#pragma ivdep` says so.
 // - It publishes only the block's writes, and none of those is to the load's
-// object.
+//   object.
 //
 // An invariant load passes any write, and whatever the block publishes.
 // Constant memory passes everything but a read of a clock, which no load
@@ -35,13 +34,16 @@ struct Obstacle {
     Alias,
     /// The culprit may publish another thread's write to it.
     Barrier,
-    /// The culprit lets the block hear from writers elsewhere.
+    /// The culprit may synchronise with another block or the host, whose writes
+    /// the loop's barriers then publish.
     OutsideWriter,
-    /// The same holds for the callers of the function, which a barrier passes
-    /// on.
+    /// The function is no kernel, so its barriers may publish what a caller
+    /// wrote.
     Caller,
     /// Its address or its condition cannot be computed in time.
     Address,
+    /// It is in an inner loop, or its condition is no chain of branches.
+    Nested,
     /// It may not be reached.
     Exit,
     Registers,
@@ -77,7 +79,7 @@ private:
   llvm::Function &F;
   llvm::FunctionAnalysisManager &FAM;
   OperationInfo &Ops;
-  const llvm::Instruction *Listener;
+  const llvm::Instruction *OutsideSync;
   const llvm::Loop *Repeated;
   /// The alias scopes that hold for only one iteration of the loop.
   llvm::SmallPtrSet<const llvm::Metadata *, 4> IterationScopes;

@@ -57,9 +57,11 @@ private:
   llvm::DenseMap<Instance, PassedStep> Passed;
   /// What a shuffle may not pass, in order, less what has moved.
   llvm::SmallVector<Instance> Observable;
-  /// For what has moved: the number of loads in a row that it waits for.
+  /// For each moved instruction, the length of the chain of dependent loads
+  /// that ends in it.
   llvm::DenseMap<Instance, unsigned> Waits;
-  /// Those numbers for the loads that were taken.
+  /// The lengths among the batch's loads. Two loads of one length can be in
+  /// flight together.
   llvm::SmallSet<unsigned, 4> Rounds;
   bool Overlaps = false;
 };

@@ -50,8 +50,8 @@ struct RegisterBudget {
   enum Kind : std::uint8_t { Useful, LaunchBounds, LargestBlock, Occupancy };
   Kind SetBy = Useful;
   unsigned Registers = 0;
-  /// Whether a register cap can enforce the limit. The estimate's margin is
-  /// then free to hold a batch that is loaded ahead.
+  /// Whether a register cap will enforce the limit. If so, a batch that is
+  /// loaded ahead may fill the whole budget, and not half.
   bool IsBackedByCap = false;
 };
 

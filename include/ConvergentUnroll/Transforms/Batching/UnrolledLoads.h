@@ -8,8 +8,8 @@
 #ifndef CONVERGENTUNROLL_TRANSFORMS_BATCHING_UNROLLEDLOADS_H
 #define CONVERGENTUNROLL_TRANSFORMS_BATCHING_UNROLLEDLOADS_H
 
+#include "ConvergentUnroll/Analysis/ModuleFacts.h"
 #include "ConvergentUnroll/Transforms/Batching/BatchPlan.h"
-#include "ConvergentUnroll/Transforms/Plan/ModuleFacts.h"
 
 namespace convergent_unroll {
 
@@ -25,7 +25,8 @@ struct UnrolledLoads {
   BatchPlan Plan;
 };
 
-/// Leaves out the loads whose home \p IsBatchedWithHome.
+/// Skips the loads in a loop for which \p IsBatchedWithHome is true: that
+/// loop's own plan covers them.
 std::vector<UnrolledLoads> planUnrolledLoads(
     llvm::Function &F, ModuleFacts &Facts,
     llvm::function_ref<bool(const llvm::Loop *)> IsBatchedWithHome);

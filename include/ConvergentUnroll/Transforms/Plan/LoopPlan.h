@@ -7,6 +7,7 @@
 #include "ConvergentUnroll/Transforms/Batching/BatchPlan.h"
 #include "ConvergentUnroll/Transforms/Plan/UnrollRequest.h"
 #include "ConvergentUnroll/Transforms/Registers/RemainderPointers.h"
+#include "ConvergentUnroll/Transforms/Unroll/Exchanges.h"
 
 namespace convergent_unroll {
 
@@ -110,9 +111,14 @@ struct LoopPlan {
   /// What each copy must finish before the next begins, to save registers.
   llvm::SmallVector<llvm::Instruction *, 0> Pinned;
   RemainderPointerPlan Pointers;
+  ExchangePlan Exchanges;
+  /// If not 0, the kernel's register cap. Only the complete form has one of its
+  /// own; the other loops of a function share one.
+  unsigned RegisterCap = 0;
   /// Whether the loads in flight matter more than resident threads.
   bool WantsRegisters = false;
-  /// Whether the remainder is compiled as the loop would have been.
+  /// Whether the remainder gets no ban, so that LLVM may unroll it like any
+  /// loop.
   bool LetsLLVMUnrollRemainder = false;
 
   /// What the reason refers to.

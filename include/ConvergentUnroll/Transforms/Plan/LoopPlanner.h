@@ -3,9 +3,9 @@
 #ifndef CONVERGENTUNROLL_TRANSFORMS_PLAN_LOOPPLANNER_H
 #define CONVERGENTUNROLL_TRANSFORMS_PLAN_LOOPPLANNER_H
 
+#include "ConvergentUnroll/Analysis/ModuleFacts.h"
 #include "ConvergentUnroll/Transforms/Plan/Hoisting.h"
 #include "ConvergentUnroll/Transforms/Plan/LoopPlan.h"
-#include "ConvergentUnroll/Transforms/Plan/ModuleFacts.h"
 #include "ConvergentUnroll/Transforms/Plan/UnrollLimits.h"
 
 namespace convergent_unroll {

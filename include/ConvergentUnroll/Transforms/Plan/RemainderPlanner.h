@@ -3,10 +3,10 @@
 #ifndef CONVERGENTUNROLL_TRANSFORMS_PLAN_REMAINDERPLANNER_H
 #define CONVERGENTUNROLL_TRANSFORMS_PLAN_REMAINDERPLANNER_H
 
+#include "ConvergentUnroll/Analysis/ModuleFacts.h"
 #include "ConvergentUnroll/Analysis/TripCount/ExitTests.h"
 #include "ConvergentUnroll/Transforms/Plan/Hoisting.h"
 #include "ConvergentUnroll/Transforms/Plan/LoopPlan.h"
-#include "ConvergentUnroll/Transforms/Plan/ModuleFacts.h"
 
 namespace convergent_unroll {
 

@@ -3,13 +3,15 @@
 #ifndef CONVERGENTUNROLL_TRANSFORMS_PLAN_REMARKS_H
 #define CONVERGENTUNROLL_TRANSFORMS_PLAN_REMARKS_H
 
-#include "ConvergentUnroll/Transforms/Plan/Automatic.h"
-#include "ConvergentUnroll/Transforms/Plan/SourceNames.h"
+#include "ConvergentUnroll/Analysis/SourceNames.h"
+#include "ConvergentUnroll/Transforms/Plan/LoopPlan.h"
 #include "llvm/IR/DebugLoc.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include <set>
 
 namespace convergent_unroll {
+
+struct AutomaticChoice;
 
 /// How a loop is named to its author. Outlives the loop.
 struct LoopLabel {

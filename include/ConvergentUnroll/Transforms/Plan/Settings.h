@@ -3,11 +3,11 @@
 #ifndef CONVERGENTUNROLL_TRANSFORMS_PLAN_SETTINGS_H
 #define CONVERGENTUNROLL_TRANSFORMS_PLAN_SETTINGS_H
 
-#include "ConvergentUnroll/Transforms/Plan/Request.h"
-#include "ConvergentUnroll/Transforms/Plan/TuningFile.h"
+#include "ConvergentUnroll/Transforms/Plan/LoopMetadata.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/Error.h"
 #include <set>
 
 namespace convergent_unroll {

@@ -14,11 +14,13 @@ struct UnrollRequest {
     /// `#pragma unroll N`, or a count from elsewhere.
     Counted,
     /// A bare `#pragma unroll`.
-    Auto,
+    Bare,
     /// `#pragma clang loop unroll(full)`.
     Full,
     /// A count that is not a positive integer.
     Malformed,
+    /// The name that version 0.1 had.
+    Auto = Bare,
   };
   enum Origin : std::uint8_t { Pragma, CommandLine, Tuning, CostModel };
 

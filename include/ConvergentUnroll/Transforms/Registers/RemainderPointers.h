@@ -1,5 +1,4 @@
 //===- RemainderPointers.h - Addresses for the remainder --------*- C++ -*-===//
-//-*-===//
 
 #ifndef CONVERGENTUNROLL_TRANSFORMS_REGISTERS_REMAINDERPOINTERS_H
 #define CONVERGENTUNROLL_TRANSFORMS_REGISTERS_REMAINDERPOINTERS_H

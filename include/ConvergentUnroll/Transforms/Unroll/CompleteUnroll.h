@@ -3,7 +3,7 @@
 #ifndef CONVERGENTUNROLL_TRANSFORMS_UNROLL_COMPLETEUNROLL_H
 #define CONVERGENTUNROLL_TRANSFORMS_UNROLL_COMPLETEUNROLL_H
 
-#include "ConvergentUnroll/Transforms/Plan/Remarks.h"
+#include "ConvergentUnroll/Transforms/Plan/LoopPlan.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
@@ -23,8 +23,7 @@ struct LoopAnalyses {
 
 /// Carries out \p Plan, whose form is complete, and keeps \p A up to date. That
 /// destroys \p L, unless LLVM declines, which turns the plan into a refusal.
-void unrollCompletely(llvm::Loop &L, LoopPlan &Plan, bool BatchLoads,
-                      LoopAnalyses A);
+void unrollCompletely(llvm::Loop &L, LoopPlan &Plan, LoopAnalyses A);
 
 /// Replaces each `convergence.loop` in \p L that is the heart of no loop with
 /// its parent token. Merging blocks would put it after other convergent

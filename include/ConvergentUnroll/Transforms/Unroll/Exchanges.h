@@ -3,18 +3,26 @@
 #ifndef CONVERGENTUNROLL_TRANSFORMS_UNROLL_EXCHANGES_H
 #define CONVERGENTUNROLL_TRANSFORMS_UNROLL_EXCHANGES_H
 
-#include "llvm/Analysis/LoopInfo.h"
+#include "ConvergentUnroll/Analysis/Threads/OperationInfo.h"
+#include "llvm/IR/ValueHandle.h"
 
 namespace convergent_unroll {
 
 /// To LLVM, `__restrict__` rules out other threads' accesses too, so no barrier
 /// affects such memory. A loop mostly keeps its passes from acting on that, and
 /// its copies would not: one copy's load would stand in for the next one's.
-///
-/// So if \p L has a barrier, this takes `noalias` from the barrier, and from
-/// each argument through which threads may exchange data in \p L. That includes
-/// the arguments of callers, into which the copies may yet be inlined.
-void protectExchanges(llvm::Loop &L);
+struct ExchangePlan {
+  /// Each may carry what is left of an inlined function's `__restrict__`.
+  llvm::SmallVector<llvm::WeakVH, 0> Barriers;
+  /// Those through which threads may exchange data across the barriers.
+  llvm::SmallVector<llvm::Argument *, 0> Arguments;
+};
+
+ExchangePlan planExchanges(const llvm::Loop &L, OperationInfo &Ops);
+
+/// Takes `noalias` from the barriers and the arguments, and from the arguments
+/// of callers, into which the copies may yet be inlined.
+void protectExchanges(const ExchangePlan &Plan);
 
 } // namespace convergent_unroll
 

@@ -1,6 +1,6 @@
 //===- SourceNames.cpp - IR in the words of its source --------------------===//
 
-#include "ConvergentUnroll/Transforms/Plan/SourceNames.h"
+#include "ConvergentUnroll/Analysis/SourceNames.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Demangle/Demangle.h"

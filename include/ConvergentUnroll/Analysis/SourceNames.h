@@ -1,7 +1,7 @@
 //===- SourceNames.h - IR in the words of its source ------------*- C++ -*-===//
 
-#ifndef CONVERGENTUNROLL_TRANSFORMS_PLAN_SOURCENAMES_H
-#define CONVERGENTUNROLL_TRANSFORMS_PLAN_SOURCENAMES_H
+#ifndef CONVERGENTUNROLL_ANALYSIS_SOURCENAMES_H
+#define CONVERGENTUNROLL_ANALYSIS_SOURCENAMES_H
 
 #include "ConvergentUnroll/Analysis/Threads/OperationInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"

@@ -1,7 +1,7 @@
 //===- ModuleFacts.h - What plans are made from -----------------*- C++ -*-===//
 
-#ifndef CONVERGENTUNROLL_TRANSFORMS_PLAN_MODULEFACTS_H
-#define CONVERGENTUNROLL_TRANSFORMS_PLAN_MODULEFACTS_H
+#ifndef CONVERGENTUNROLL_ANALYSIS_MODULEFACTS_H
+#define CONVERGENTUNROLL_ANALYSIS_MODULEFACTS_H
 
 #include "ConvergentUnroll/Analysis/Memory/EarlyWrites.h"
 #include "ConvergentUnroll/Analysis/Threads/Uniformity.h"

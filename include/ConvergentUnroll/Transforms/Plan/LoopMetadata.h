@@ -1,7 +1,7 @@
-//===- Request.h - What a loop's pragma asks for ----------------*- C++ -*-===//
+//===- LoopMetadata.h - A loop's request and markers ------------*- C++ -*-===//
 
-#ifndef CONVERGENTUNROLL_TRANSFORMS_PLAN_REQUEST_H
-#define CONVERGENTUNROLL_TRANSFORMS_PLAN_REQUEST_H
+#ifndef CONVERGENTUNROLL_TRANSFORMS_PLAN_LOOPMETADATA_H
+#define CONVERGENTUNROLL_TRANSFORMS_PLAN_LOOPMETADATA_H
 
 #include "ConvergentUnroll/Transforms/Plan/UnrollRequest.h"
 #include "llvm/ADT/ArrayRef.h"

@@ -1,6 +1,6 @@
 //===- ModuleFacts.cpp - What plans are made from -------------------------===//
 
-#include "ConvergentUnroll/Transforms/Plan/ModuleFacts.h"
+#include "ConvergentUnroll/Analysis/ModuleFacts.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"

@@ -1,6 +1,7 @@
-//===- Request.cpp - What a loop's pragma asks for ------------------------===//
+//===- LoopMetadata.cpp - A loop's request and markers --------------------===//
 
-#include "ConvergentUnroll/Transforms/Plan/Request.h"
+#include "ConvergentUnroll/Transforms/Plan/LoopMetadata.h"
+#include "ConvergentUnroll/Support/Instructions.h"
 #include "ConvergentUnroll/Support/Markers.h"
 #include "ConvergentUnroll/Target/Fpga.h"
 #include "ConvergentUnroll/Target/Target.h"
@@ -76,7 +77,7 @@ convergent_unroll::readRequest(const MDNode *LoopID) {
   if (findLoopProperty(LoopID, "llvm.loop.unroll.full"))
     return UnrollRequest{UnrollRequest::Full};
   if (findLoopProperty(LoopID, "llvm.loop.unroll.enable"))
-    return UnrollRequest{UnrollRequest::Auto};
+    return UnrollRequest{UnrollRequest::Bare};
   return readRequest(findStrandedFollowUp(LoopID));
 }
 
@@ -91,12 +92,9 @@ bool convergent_unroll::hasRequests(const Function &F) {
 }
 
 bool convergent_unroll::isOurs(ArrayRef<BasicBlock *> Blocks) {
-  auto IsConvergent = [](const Instruction &I) {
-    return isa<CallBase>(I) && cast<CallBase>(I).isConvergent();
-  };
   return Target::isDevice(*Blocks[0]->getModule()) ||
          any_of(Blocks, [&](const BasicBlock *BB) {
-           return any_of(*BB, IsConvergent);
+           return any_of(*BB, isConvergentCall);
          });
 }
 
