@@ -1,8 +1,8 @@
 //===- TripEstimate.cpp - How often a loop probably runs ------------------===//
 
 #include "ConvergentUnroll/Model/TripEstimate.h"
+#include "ConvergentUnroll/Support/SCEVSubstituter.h"
 #include "ConvergentUnroll/Target/LoadedCoordinate.h"
-#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
@@ -13,9 +13,9 @@ static constexpr unsigned TypicalBlockWidth = 128;
 namespace {
 
 /// Gives each coordinate the value that it has in the first thread.
-struct FirstThread : SCEVRewriteVisitor<FirstThread> {
+struct FirstThread : SCEVSubstituter<FirstThread> {
   FirstThread(ScalarEvolution &SE, OperationInfo &Ops, const Target &T)
-      : SCEVRewriteVisitor(SE), Ops(Ops), T(T) {}
+      : SCEVSubstituter(SE), Ops(Ops), T(T) {}
 
   // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): CRTP
   const SCEV *visitUnknown(const SCEVUnknown *Leaf) {

@@ -31,6 +31,11 @@ static cl::opt<bool>
     BatchLoads("convergent-unroll-batch-loads", cl::init(true),
                cl::desc("Issue the global loads of a loop's copies together"));
 
+static cl::opt<bool>
+    ChoosesCaps("convergent-unroll-register-caps", cl::init(true),
+                cl::desc("Hold a kernel to a register count where unrolling "
+                         "could cost it threads"));
+
 static cl::list<std::string, bool, OverrideParser> Overrides(
     "convergent-unroll-override", cl::CommaSeparated,
     cl::value_desc("FILE:LINE=N|KERNEL=N|KERNEL#LOOP=N|KEY=N"),
@@ -52,6 +57,7 @@ Settings convergent_unroll::getSettingsFromCommandLine() {
   Settings Options{MaxSize, BatchLoads, {}};
   Options.Automatic = Automatic;
   Options.ListLoops = ListLoops;
+  Options.ChoosesCaps = ChoosesCaps;
   Options.TuningPath = Tuning;
   for (const std::string &Text : Overrides)
     Options.Overrides.push_back(cantFail(Override::parse(Text)));

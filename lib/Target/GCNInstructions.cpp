@@ -45,8 +45,9 @@ static const OperationTable &getIntrinsicTable() {
       {"{s.memtime,s.memrealtime,s.getreg}", PerThread.readsClock()},
       {"{global,flat}.atomic", Acquire.writes(Writes::PointerArguments)},
       {"{raw,struct,image}.*atomic", Atomic},
+      // The lanes that run one together share a base address in LDS.
       {"{global.load,load.to,raw.*.load,struct.*.load}.lds",
-       Acquire.writes(Writes::Shared)},
+       AcrossWarp.publishes(Publication::Anyone).writes(Writes::Shared)},
       {"{raw,struct,image}.*store", Store},
       // A cache policy operand can make these poll.
       {"{raw.*,struct.*,image.*,s.buffer.}load", Acquire},

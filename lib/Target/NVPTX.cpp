@@ -169,7 +169,8 @@ public:
   }
 
   bool canCapRegisters() const override {
-    return compat::CanCapRegisters && isKernel() &&
+    // A cap on the function that holds an OpenCL kernel's body has no effect.
+    return compat::CanCapRegisters && isKernel() && !getKernelOfBody(F) &&
            none_of(instructions(F), mayClashWithCap);
   }
 

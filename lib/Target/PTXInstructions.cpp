@@ -24,6 +24,8 @@ static const OperationTable &getInstructionTable() {
 
       {"shfl", AcrossWarp.shuffles()},
       {"{vote,activemask,elect,movmatrix}", AcrossWarp},
+      // The lanes that run it together must give the same address.
+      {"ldu", AcrossWarp},
       {"wmma.*store", Matrix.writes(Writes::Anything)},
       {"stmatrix", Matrix.writes(Writes::Shared)},
       {"{mma,wmma,ldmatrix}", Matrix},
@@ -43,7 +45,7 @@ static const OperationTable &getInstructionTable() {
       {"{membar,fence,fence.sc,fence.acq?rel,fence.acquire,fence.release}.cta",
        BlockFence},
       {"{fence,membar,griddepcontrol.wait}", Acquire},
-      {"{ld,ldu}.*{volatile,relaxed,acquire,mmio,cv}", Acquire},
+      {"ld.*{volatile,relaxed,acquire,mmio,cv}", Acquire},
       {"{atom,red}.*shared{,::cta}", Acquire.writes(Writes::Shared)},
       {"{atom,red,sured,multimem}", Atomic},
       // A copy may land as late as the wait for it.
@@ -55,7 +57,7 @@ static const OperationTable &getInstructionTable() {
       {"{cp.async.c[ag],cp.async.mbarrier,mbarrier}", SharedStore},
       {"st.*shared{,::cta}", SharedStore},
       {"{st,sust,discard,cp.async.bulk,cp.reduce.async.bulk}", Store},
-      {"{ld,ldu,tex,tld4,txq,suld,suq,prefetch,prefetchu,applypriority,"
+      {"{ld,tex,tld4,txq,suld,suq,prefetch,prefetchu,applypriority,"
        "createpolicy,nanosleep,griddepcontrol.launch?dependents}",
        PerThread},
 

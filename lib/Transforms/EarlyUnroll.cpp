@@ -72,7 +72,7 @@ static PreservedAnalyses unrollIfChosen(Loop &L, UnrollLimits &Limit,
                                         LoopStandardAnalysisResults &AR,
                                         LPMUpdater &Updater) {
   std::optional<AutomaticChoice::Kind> Why =
-      chooseCompleteUnrolling(L, Limit, AR.SE);
+      chooseCompleteUnrolling(L, *Pass.Options, Limit, AR.SE);
   if (!Why)
     return rescueLoopID(L, AR);
   OperationInfo Ops;
@@ -83,11 +83,7 @@ static PreservedAnalyses unrollIfChosen(Loop &L, UnrollLimits &Limit,
   if (!Plan)
     return PreservedAnalyses::all();
   LoopLabel Label(L, 0);
-  Function &Kernel = *L.getHeader()->getParent();
   replaceWithCopies(L, *Plan, AR, Updater);
-  if (Plan->unrolls() && Plan->RegisterCap &&
-      Ops.getTarget(Kernel).capRegisters(Kernel, Plan->RegisterCap))
-    reportRegisterCap(Kernel, Plan->RegisterCap);
   Pass.Remarks.report(
       Label, {Plan->unrolls() ? *Why : AutomaticChoice::CannotUnroll, Plan},
       Ops);

@@ -68,6 +68,15 @@ Arguments NvccCommand::getSharedFlags() const {
   return Flags;
 }
 
+Arguments NvccCommand::getPluginOptions() const {
+  // A cap in the PTX would override the user's.
+  if (any_of(PtxasFlags, [](StringRef Flag) {
+        return Flag.ltrim('-').starts_with("maxrregcount");
+      }))
+    return {"-convergent-unroll-register-caps=false"};
+  return {};
+}
+
 Arguments tools::translateNvccFlags(ArrayRef<std::string> Flags) {
   const NvccCommand Command = NvccCommand::parse(Flags);
   Arguments Result = Command.getSharedFlags();
@@ -87,5 +96,7 @@ Arguments tools::translateNvccFlags(ArrayRef<std::string> Flags) {
       Result.push_back("--offload-arch=sm_" + Arch);
   for (const std::string &Flag : Command.PtxasFlags)
     append_range(Result, Arguments{"-Xcuda-ptxas", Flag});
+  for (const std::string &Option : Command.getPluginOptions())
+    append_range(Result, Arguments{"-mllvm", Option});
   return Result;
 }

@@ -82,6 +82,8 @@ struct NvccCommand {
   Arguments getVirtualArchs() const;
   /// SharedFlags, and the macro that lists the architectures.
   Arguments getSharedFlags() const;
+  /// What the plugin must be told of the flags that it cannot see.
+  Arguments getPluginOptions() const;
 };
 
 /// The clang flags that mean what nvcc's \p Flags mean for device code, as

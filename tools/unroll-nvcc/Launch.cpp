@@ -154,7 +154,7 @@ Error Launch::deliver(StringRef Source, const ClangBuild &Build) const {
 }
 
 Arguments Launch::getPluginFlags() const {
-  Arguments PluginOptions;
+  Arguments PluginOptions = Command.getPluginOptions();
   if (!O.Tuning.empty())
     PluginOptions.push_back("-convergent-unroll-tuning=" +
                             getAbsolutePath("", O.Tuning));

@@ -39,6 +39,11 @@ inline constexpr llvm::StringLiteral Held = "convergent_unroll.held";
 /// and FinishLoopsPass reads it, to hide the loop's counters, and removes it.
 inline constexpr llvm::StringLiteral Unrolled = "convergent_unroll.unrolled";
 
+/// Function attribute: the cost model has unrolled a loop completely, so the
+/// kernel needs a register cap. Complete unrolling writes it, and
+/// ConvergentUnrollPass reads and removes it.
+inline constexpr llvm::StringLiteral WantsCap = "convergent_unroll.wants-cap";
+
 /// Metadata of a load: which completely unrolled loop it came from. Complete
 /// unrolling writes it, and ConvergentUnrollPass reads it, to batch those loads
 /// once inlining is done, and removes it.

@@ -11,17 +11,38 @@
 using namespace llvm;
 using namespace convergent_unroll;
 
+/// Whether \p F is an intrinsic that may return another name for a pointer that
+/// LLVM believes it keeps no copy of, as `mapa` does for shared memory.
+static bool hidesCopies(const Function &F) {
+  return F.isTargetIntrinsic() && F.getReturnType()->isPtrOrPtrVectorTy() &&
+         any_of(F.args(),
+                [](const Argument &Arg) { return Arg.hasNoCaptureAttr(); });
+}
+
 MotionFacts::MotionFacts(Function &F, FunctionAnalysisManager &FAM,
                          OperationInfo &Ops, const WriteEffects &Published,
                          const Loop *Repeated)
     : Published(Published.get()), F(F), FAM(FAM), Ops(Ops),
-      OutsideSync(Published.getOutsideSync()), Repeated(Repeated) {
+      OutsideSync(Published.getOutsideSync()), Repeated(Repeated),
+      HasHiddenCopies(any_of(*F.getParent(), hidesCopies)) {
   if (!Repeated)
     return;
   for (const BasicBlock *BB : Repeated->blocks())
     for (const Instruction &I : *BB)
       if (const auto *Declaration = dyn_cast<NoAliasScopeDeclInst>(&I))
         IterationScopes.insert(Declaration->getScopeList()->getOperand(0));
+}
+
+/// LLVM tells a pointer of unknown origin from objects that it thinks have not
+/// escaped, both in its alias analysis and in the scopes that its inliner
+/// writes.
+bool MotionFacts::misleadsLLVM(const MemoryLocation &A,
+                               const MemoryLocation &B) const {
+  auto HasKnownOrigin = [](const MemoryLocation &Access) {
+    return all_of(getObjects(Access.Ptr),
+                  IsaPred<Argument, GlobalVariable, AllocaInst>);
+  };
+  return HasHiddenCopies && !(HasKnownOrigin(A) && HasKnownOrigin(B));
 }
 
 /// Programs do read an object as one type after writing it as another, and
@@ -40,7 +61,7 @@ static void dropTypesWithinOneObject(MemoryLocation &A, MemoryLocation &B) {
 /// the parts of alias analysis that hold between iterations.
 bool MotionFacts::areApartByMetadata(MemoryLocation A, MemoryLocation B) {
   // Programs give dynamic shared memory one type after another.
-  if (mayBeDynamicShared(A.Ptr, Ops.getTarget(F)))
+  if (mayBeDynamicShared(A.Ptr, Ops.getTarget(F)) || misleadsLLVM(A, B))
     return false;
   dropTypesWithinOneObject(A, B);
   for (MDNode **List : {&A.AATags.NoAlias, &B.AATags.NoAlias}) {
@@ -102,7 +123,8 @@ bool LoadMotion::missesInSameIteration(const Instruction &Load,
   MemoryLocation A = Read;
   MemoryLocation B = W.Location ? *W.Location : MemoryLocation::get(&Write);
   dropTypesWithinOneObject(A, B);
-  return Facts.FAM.getResult<AAManager>(Facts.F).isNoAlias(A, B);
+  return !Facts.misleadsLLVM(A, B) &&
+         Facts.FAM.getResult<AAManager>(Facts.F).isNoAlias(A, B);
 }
 
 bool LoadMotion::misses(const Instruction &Load, const MemoryLocation &Read,

@@ -10,6 +10,7 @@
 #include "ConvergentUnroll/Model/PeakRegisters.h"
 #include "ConvergentUnroll/Support/Instructions.h"
 #include "ConvergentUnroll/Transforms/Batching/BatchPlanner.h"
+#include "ConvergentUnroll/Transforms/Plan/Duplicable.h"
 #include "ConvergentUnroll/Transforms/Plan/LoopKey.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
@@ -32,6 +33,7 @@ bool convergent_unroll::isOpenToChoice(const Loop &L) {
   return !getLoopKey(L.getLoopID()).empty() &&
          hasUnrollTransformation(&L) == TM_Unspecified &&
          hasVectorizeTransformation(&L) == TM_Unspecified &&
+         hasDistributeTransformation(&L) == TM_Unspecified &&
          !readRequest(L.getLoopID());
 }
 
@@ -42,6 +44,8 @@ convergent_unroll::findReasonToSkip(const Loop &L, OperationInfo &Ops) {
     return Choice::NotOnGPU;
   if (!T.isKernel())
     return Choice::NotInKernel;
+  if (L.getHeader()->getParent()->hasOptSize())
+    return Choice::OptimizedForSize;
   if (!L.isInnermost())
     return Choice::HoldsLoops;
   if (!countLoadedRegisters(L, Ops))
@@ -158,6 +162,14 @@ AutomaticChoice convergent_unroll::chooseCount(Loop &L,
   FunctionAnalysisManager &FAM = Context.Facts.FAM;
   if (std::optional<Choice::Kind> Why = findReasonToSkip(L, Ops))
     return {*Why};
+  for (const Loop *Outer = L.getParentLoop(); Outer;
+       Outer = Outer->getParentLoop())
+    if (auto Request = Context.Options.getRequest(*Outer);
+        Request && Request->Count > 1)
+      return {Choice::InCountedLoop};
+  if (LoopPlan Refusal({UnrollRequest::Bare});
+      !checkDuplicable(L, FAM.getResult<LoopAnalysis>(F), Refusal))
+    return {Choice::CannotUnroll, std::move(Refusal)};
   auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
   const Target &T = Ops.getTarget(F);
   UnrollLimits Limits(Context.Options, F, FAM);
@@ -210,6 +222,7 @@ AutomaticChoice convergent_unroll::chooseCount(Loop &L,
   // usual. In an inner loop, LLVM's own guard would run in every outer
   // iteration.
   Plan.LetsLLVMUnrollRemainder =
-      MayOutdo && (L.isOutermost() || Why == Choice::TooFewCopies);
+      MayOutdo && (L.isOutermost() || Why == Choice::TooFewCopies) &&
+      hasVectorizeTransformation(&L) == TM_Unspecified;
   return {judge(Plan, Why), std::move(Plan)};
 }

@@ -19,43 +19,61 @@ using namespace convergent_unroll;
 
 /// The most instructions that a loop is unrolled to, with and without an array.
 static constexpr unsigned MaxSizeForArray = 4000, MaxSizeForFolding = 1200;
+/// The most that a kernel grows to, however many such loops it has.
+static constexpr unsigned MaxKernelSize = 20000;
 
-/// Whether \p L indexes a private array by counters and constants alone.
-static bool walksPrivateArray(const Loop &L, ScalarEvolution &SE) {
-  auto WalksOne = [&](Instruction &I) {
-    if (!isa<GetElementPtrInst>(I) || !SE.isSCEVable(I.getType()) ||
-        !isa<AllocaInst>(getUnderlyingObject(&I)))
-      return false;
-    const SCEV *Offset = SE.removePointerBase(SE.getSCEV(&I));
-    return !SE.isLoopInvariant(Offset, &L) &&
-           !SCEVExprContains(Offset, IsaPred<SCEVUnknown>);
-  };
-  return anyIn(L, WalksOne);
+/// Whether \p Address, and every address made from it, is a function of
+/// counters and constants alone.
+static bool hasKnownOffsets(Value &Address, ScalarEvolution &SE) {
+  return SE.isSCEVable(Address.getType()) &&
+         !SCEVExprContains(SE.removePointerBase(SE.getSCEV(&Address)),
+                           IsaPred<SCEVUnknown>) &&
+         all_of(Address.users(), [&](User *U) {
+           return !isa<GetElementPtrInst, AddrSpaceCastInst>(U) ||
+                  hasKnownOffsets(*U, SE);
+         });
 }
 
-/// The registers that the two largest private arrays of \p F would take. More
-/// than two are seldom live at once.
+/// Whether \p L steps through a private array that nothing indexes by data.
+static bool walksPrivateArray(const Loop &L, ScalarEvolution &SE) {
+  return anyIn(L, [&](Instruction &I) {
+    if (!isa<GetElementPtrInst>(I) || !SE.isSCEVable(I.getType()))
+      return false;
+    auto *Array = dyn_cast<AllocaInst>(getUnderlyingObject(&I));
+    return Array && !SE.isLoopInvariant(SE.getSCEV(&I), &L) &&
+           hasKnownOffsets(*Array, SE);
+  });
+}
+
+/// The registers that the private arrays of \p F would take.
 static unsigned countArrayRegisters(const Function &F) {
-  SmallVector<uint64_t> Bytes{0, 0};
+  uint64_t Bytes = 0;
   for (const Instruction &I : F.getEntryBlock())
     if (const auto *Array = dyn_cast<AllocaInst>(&I);
         Array && Array->isStaticAlloca())
-      Bytes.push_back(
-          Array->getAllocationSize(F.getDataLayout())->getKnownMinValue());
-  sort(Bytes, std::greater<>());
-  return std::min<uint64_t>((Bytes[0] + Bytes[1]) / 4, UINT16_MAX);
+      Bytes += Array->getAllocationSize(F.getDataLayout())->getKnownMinValue();
+  return std::min<uint64_t>(Bytes / 4, UINT16_MAX);
+}
+
+/// In straight-line code ptxas moves a shuffle above a store, on which the
+/// shuffle's partner may be spinning.
+static bool maySignalPartner(const Loop &L, OperationInfo &Ops) {
+  return anyIn(L,
+               [&](Instruction &I) { return Ops.describe(I).namesLanes(); }) &&
+         anyIn(L, [&](Instruction &I) {
+           Operation Op = Ops.describe(I);
+           return Op.Memory != Writes::Nothing && !getPlainWrite(I, Op);
+         });
 }
 
 /// The registers that one iteration of \p L loads from the same addresses in
 /// each round of the loop around it. Once \p L is gone, LICM keeps those of all
 /// its iterations in registers.
-static unsigned countRereadRegisters(const Loop &L, ScalarEvolution &SE) {
+static unsigned countRereadRegisters(const Loop &L, ScalarEvolution &SE,
+                                     OperationInfo &Ops) {
   const Loop *Outer = L.getParentLoop();
   if (!Outer)
     return 0;
-  OperationInfo Ops;
-  LoopToScevMapT FirstIteration;
-  FirstIteration[&L] = SE.getZero(Type::getInt64Ty(SE.getContext()));
   unsigned Registers = 0;
   for (BasicBlock *BB : L.blocks()) {
     // A conditional load stays where it is.
@@ -65,34 +83,42 @@ static unsigned countRereadRegisters(const Loop &L, ScalarEvolution &SE) {
       if (!isa<LoadInst>(I) ||
           !isGlobalLoad(I, Ops.describe(I), Ops.getTarget(*I.getFunction())))
         continue;
-      const SCEV *First = SCEVLoopAddRecRewriter::rewrite(
-          SE.getSCEV(getLoadStorePointerOperand(&I)), FirstIteration, SE);
-      if (SE.isLoopInvariant(First, Outer))
+      const SCEV *First = SE.SplitIntoInitAndPostInc(
+                                &L, SE.getSCEV(getLoadStorePointerOperand(&I)))
+                              .first;
+      if (!isa<SCEVCouldNotCompute>(First) && SE.isLoopInvariant(First, Outer))
         Registers += getRegisterCount(I);
     }
   }
   return Registers;
 }
 
-std::optional<AutomaticChoice::Kind>
-convergent_unroll::chooseCompleteUnrolling(Loop &L, UnrollLimits &Limits,
-                                           ScalarEvolution &SE) {
+std::optional<AutomaticChoice::Kind> convergent_unroll::chooseCompleteUnrolling(
+    Loop &L, Settings &Options, UnrollLimits &Limits, ScalarEvolution &SE) {
   const Function &F = *L.getHeader()->getParent();
   unsigned Trips = getConstantTrips(L, SE).Counted;
-  std::unique_ptr<Target> T = Target::create(F);
+  OperationInfo Ops;
+  const Target &T = Ops.getTarget(F);
   // A callee's loop comes up again once it is inlined. Other back ends cannot
   // be held to a register count, and AMDGPU's unrolls such loops by itself.
-  if (!Trips || !T->isKernel() || !T->addressesByPointer() ||
-      Limits.isSmallAndCounted(L))
+  if (!Trips || !T.isKernel() || Target::getKernelOfBody(F) ||
+      !T.addressesByPointer() || F.hasOptSize() ||
+      Limits.isSmallAndCounted(L) || maySignalPartner(L, Ops))
     return std::nullopt;
+  // A larger body could put that loop's request over the size limit.
+  for (const Loop *Outer = L.getParentLoop(); Outer;
+       Outer = Outer->getParentLoop())
+    if (Options.getRequest(*Outer))
+      return std::nullopt;
   uint64_t Size = Limits.getCost(L, Trips);
   bool WalksArray = Size <= MaxSizeForArray && walksPrivateArray(L, SE);
   if (!WalksArray && (Size > MaxSizeForFolding || !L.isInnermost()))
     return std::nullopt;
   // The other loads of the copies want about as many again.
   unsigned Added =
-      countArrayRegisters(F) + 2 * Trips * countRereadRegisters(L, SE);
-  if (!PeakRegisters(F).fitsLargestBlock(*T, Added))
+      countArrayRegisters(F) + 2 * Trips * countRereadRegisters(L, SE, Ops);
+  if (F.getInstructionCount() + Size > MaxKernelSize ||
+      !PeakRegisters(F).fitsLargestBlock(T, Added))
     return std::nullopt;
   return WalksArray ? AutomaticChoice::ArrayInRegisters
                     : AutomaticChoice::ConstantTrips;

@@ -111,7 +111,8 @@ void FunctionPlanner::plan(Settings &Options, ModuleFacts &Facts) {
 
   if (Options.batchesLoadsIn(*F))
     Plan->Unrolled = planUnrolledBatches(*F, *Plan, Facts);
-  Plan->RegisterCap = planRegisterCap(*F, Plan->Loops, Facts.Ops, Facts.FAM);
+  if (Options.ChoosesCaps && !Options.RegisterCaps.contains(F->getName()))
+    Plan->RegisterCap = planRegisterCap(*F, Plan->Loops, Facts.Ops, Facts.FAM);
 }
 
 bool FunctionPlanner::settle(FunctionAnalysisManager &FAM) {

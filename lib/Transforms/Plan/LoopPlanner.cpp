@@ -171,10 +171,6 @@ std::optional<LoopPlan> convergent_unroll::planCompleteUnrolling(
   // The remark comes after the loop is gone, so it names no instruction.
   Plan.Tied.Ties = Ops.getScope(L).Ties;
   Plan.Exchanges = planExchanges(L, Ops);
-  // ptxas can take any number of registers for straight-line code.
-  if (const Target &T = Ops.getTarget(*L.getHeader()->getParent());
-      Request.From == UnrollRequest::CostModel && !T.hasLaunchBounds())
-    Plan.RegisterCap = T.getRegisterBudget().value_or(0);
   return Plan;
 }
 

@@ -373,6 +373,10 @@ static std::string explain(AutomaticChoice::Kind Why, const PlanText &Text) {
   case AutomaticChoice::NotInKernel:
     return "it is not in a kernel, so the registers that it may use are not "
            "known";
+  case AutomaticChoice::OptimizedForSize:
+    return "its function is optimised for size";
+  case AutomaticChoice::InCountedLoop:
+    return "a loop around it is given a count, which would multiply its copies";
   case AutomaticChoice::HoldsLoops:
     return "it holds other loops";
   case AutomaticChoice::NoLoads:

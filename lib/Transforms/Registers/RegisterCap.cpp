@@ -1,6 +1,7 @@
 //===- RegisterCap.cpp - Holds ptxas to a register count ------------------===//
 
 #include "ConvergentUnroll/Transforms/Registers/RegisterCap.h"
+#include "ConvergentUnroll/Support/Markers.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
@@ -20,8 +21,13 @@ unsigned convergent_unroll::planRegisterCap(
     Function &F, const MapVector<Loop *, LoopPlan> &Loops, OperationInfo &Ops,
     FunctionAnalysisManager &FAM) {
   const Target &T = Ops.getTarget(F);
-  if (Loops.empty() || !T.canCapRegisters() || T.hasLaunchBounds())
+  bool WantsCap = F.hasFnAttribute(marker::WantsCap);
+  if ((Loops.empty() && !WantsCap) || !T.canCapRegisters() ||
+      T.hasLaunchBounds())
     return 0;
+  // ptxas can take any number of registers for straight-line code.
+  if (WantsCap)
+    return *T.getRegisterBudget();
   const PeakRegisters &Before = getPeakRegisters(F, FAM);
   unsigned FullOccupancy = T.getRegistersAtSameOccupancy(0);
   bool MayLoseBlock = false, WantsRegisters = false;

@@ -1,6 +1,7 @@
 //===- CompleteUnroll.cpp - Replaces a loop with its copies ---------------===//
 
 #include "ConvergentUnroll/Transforms/Unroll/CompleteUnroll.h"
+#include "ConvergentUnroll/Support/Markers.h"
 #include "ConvergentUnroll/Transforms/Batching/UnrolledLoads.h"
 #include "ConvergentUnroll/Transforms/Ivdep/CopyMarks.h"
 #include "ConvergentUnroll/Transforms/Plan/LoopMetadata.h"
@@ -68,5 +69,7 @@ void convergent_unroll::unrollCompletely(Loop &L, LoopPlan &Plan,
   if (Heart)
     replaceWithParent(*cast<CallBase>(Heart));
   Marks.numberByDominance(F, A.DT);
+  if (Plan.Request.From == UnrollRequest::CostModel)
+    F.addFnAttr(marker::WantsCap);
   ++NumComplete;
 }

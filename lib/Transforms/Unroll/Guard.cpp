@@ -10,6 +10,7 @@
 
 #include "ConvergentUnroll/Transforms/Unroll/Guard.h"
 #include "ConvergentUnroll/Support/LLVMCompat.h"
+#include "ConvergentUnroll/Support/SCEVSubstituter.h"
 #include "llvm/Analysis/InstSimplifyFolder.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -54,16 +55,16 @@ private:
 
 /// Makes each division safe, since the loop may leave before it would divide.
 Value *GuardEmitter::expand(const SCEV *S) {
-  struct SafeDivisions : SCEVRewriteVisitor<SafeDivisions> {
+  struct SafeDivisions : SCEVSubstituter<SafeDivisions> {
     GuardEmitter &Emitter;
     SafeDivisions(GuardEmitter &Emitter)
-        : SCEVRewriteVisitor(Emitter.SE), Emitter(Emitter) {}
+        : SCEVSubstituter(Emitter.SE), Emitter(Emitter) {}
 
     // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): CRTP
     const SCEV *visitUDivExpr(const SCEVUDivExpr *Division) {
       if (isa<SCEVConstant>(Division->getRHS()) &&
           !Division->getRHS()->isZero())
-        return SCEVRewriteVisitor::visitUDivExpr(Division);
+        return SCEVSubstituter::visitUDivExpr(Division);
       if (Emitter.Expander.hasRelatedExistingExpansion(
               Division, &*Emitter.Builder.GetInsertPoint(), &Emitter.L))
         return Division;

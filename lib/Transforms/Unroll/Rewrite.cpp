@@ -8,6 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ConvergentUnroll/Transforms/Unroll/Rewrite.h"
+#include "ConvergentUnroll/Support/Markers.h"
 #include "ConvergentUnroll/Transforms/Batching/LoadAhead.h"
 #include "ConvergentUnroll/Transforms/Batching/MoveLoads.h"
 #include "ConvergentUnroll/Transforms/Ivdep/CopyMarks.h"
@@ -187,6 +188,7 @@ void Rewriter::run(FunctionPlan &Plan) {
   }
   batchUnrolled(nullptr);
   removeLoadMarks(F);
+  F.removeFnAttr(marker::WantsCap);
   if (Plan.RegisterCap)
     T.capRegisters(F, Plan.RegisterCap);
   simplify();

@@ -74,6 +74,8 @@ public:
 private:
   friend class LoadMotion;
 
+  bool misleadsLLVM(const llvm::MemoryLocation &A,
+                    const llvm::MemoryLocation &B) const;
   bool areApartByMetadata(llvm::MemoryLocation A, llvm::MemoryLocation B);
 
   llvm::Function &F;
@@ -81,6 +83,8 @@ private:
   OperationInfo &Ops;
   const llvm::Instruction *OutsideSync;
   const llvm::Loop *Repeated;
+  /// Whether the module can copy a pointer without LLVM's knowledge.
+  bool HasHiddenCopies;
   /// The alias scopes that hold for only one iteration of the loop.
   llvm::SmallPtrSet<const llvm::Metadata *, 4> IterationScopes;
 };

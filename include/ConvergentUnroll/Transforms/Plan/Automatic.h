@@ -22,7 +22,9 @@ struct AutomaticChoice {
     // Passed over.
     NotOnGPU,
     NotInKernel,
+    OptimizedForSize,
     HoldsLoops,
+    InCountedLoop,
     NoLoads,
     UnrolledByOthers,
     FewTrips,
@@ -44,7 +46,7 @@ bool isOpenToChoice(const llvm::Loop &L);
 
 /// Whether to unroll \p L completely, asked before arrays are put in registers.
 std::optional<AutomaticChoice::Kind>
-chooseCompleteUnrolling(llvm::Loop &L, UnrollLimits &Limits,
+chooseCompleteUnrolling(llvm::Loop &L, Settings &Options, UnrollLimits &Limits,
                         llvm::ScalarEvolution &SE);
 
 /// Why copies of \p L cannot pay, if that shows before it is put in canonical

@@ -112,9 +112,6 @@ struct LoopPlan {
   llvm::SmallVector<llvm::Instruction *, 0> Pinned;
   RemainderPointerPlan Pointers;
   ExchangePlan Exchanges;
-  /// If not 0, the kernel's register cap. Only the complete form has one of its
-  /// own; the other loops of a function share one.
-  unsigned RegisterCap = 0;
   /// Whether the loads in flight matter more than resident threads.
   bool WantsRegisters = false;
   /// Whether the remainder gets no ban, so that LLVM may unroll it like any

@@ -38,6 +38,7 @@ struct Settings {
   unsigned OptLevel = 3;
   bool Automatic = false;
   bool ListLoops = false;
+  bool ChoosesCaps = true;
   std::string TuningPath = {};
 
   /// What the tuning file says of the module at hand, by key and by kernel.
