@@ -13,6 +13,7 @@
 #include "ConvergentUnroll/Transforms/Plan/Automatic.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include <numeric>
 
 using namespace llvm;
 using namespace convergent_unroll;
@@ -45,14 +46,17 @@ static bool walksPrivateArray(const Loop &L, ScalarEvolution &SE) {
   });
 }
 
-/// The registers that the private arrays of \p F would take.
-static unsigned countArrayRegisters(const Function &F) {
-  uint64_t Bytes = 0;
+/// The registers that each private array of \p F would take, the most first.
+static SmallVector<unsigned> countArrayRegisters(const Function &F) {
+  SmallVector<unsigned> Registers{0, 0};
   for (const Instruction &I : F.getEntryBlock())
     if (const auto *Array = dyn_cast<AllocaInst>(&I);
         Array && Array->isStaticAlloca())
-      Bytes += Array->getAllocationSize(F.getDataLayout())->getKnownMinValue();
-  return std::min<uint64_t>(Bytes / 4, UINT16_MAX);
+      Registers.push_back(std::min<uint64_t>(
+          Array->getAllocationSize(F.getDataLayout())->getKnownMinValue() / 4,
+          UINT16_MAX));
+  sort(Registers, std::greater<>());
+  return Registers;
 }
 
 /// In straight-line code ptxas moves a shuffle above a store, on which the
@@ -114,10 +118,15 @@ std::optional<AutomaticChoice::Kind> convergent_unroll::chooseCompleteUnrolling(
   bool WalksArray = Size <= MaxSizeForArray && walksPrivateArray(L, SE);
   if (!WalksArray && (Size > MaxSizeForFolding || !L.isInnermost()))
     return std::nullopt;
-  // The other loads of the copies want about as many again.
+  if (F.getInstructionCount() + Size > MaxKernelSize)
+    return std::nullopt;
+  // More than two arrays are seldom live beside everything else, but all may be
+  // live at once. Beside each reread value, the copies load about one more.
+  SmallVector<unsigned> Arrays = countArrayRegisters(F);
   unsigned Added =
-      countArrayRegisters(F) + 2 * Trips * countRereadRegisters(L, SE, Ops);
-  if (F.getInstructionCount() + Size > MaxKernelSize ||
+      Arrays[0] + Arrays[1] + 2 * Trips * countRereadRegisters(L, SE, Ops);
+  if (std::accumulate(Arrays.begin(), Arrays.end(), 0U) >
+          T.getRegisterBudget() ||
       !PeakRegisters(F).fitsLargestBlock(T, Added))
     return std::nullopt;
   return WalksArray ? AutomaticChoice::ArrayInRegisters
