@@ -24,9 +24,12 @@ static bool mentions(const SCEV *S, ArrayRef<Coordinate::Kind> Kinds,
 static LoopTraits::StrideKind classifyStep(const SCEV *Step,
                                            OperationInfo &Ops) {
   constexpr unsigned WarpWidth = 32;
-  if (const auto *Constant = dyn_cast<SCEVConstant>(Step))
-    return Constant->getAPInt().abs().ult(WarpWidth) ? LoopTraits::Element
-                                                     : LoopTraits::Other;
+  if (const auto *Constant = dyn_cast<SCEVConstant>(Step)) {
+    APInt Distance = Constant->getAPInt().abs();
+    return Distance.ult(WarpWidth)       ? LoopTraits::Element
+           : Distance.uge(2 * WarpWidth) ? LoopTraits::FixedBlock
+                                         : LoopTraits::Other;
+  }
   if (mentions(Step, {Coordinate::GridSize, Coordinate::GlobalSize}, Ops))
     return LoopTraits::Grid;
   return mentions(Step, Coordinate::BlockSize, Ops) ? LoopTraits::Block
@@ -88,6 +91,9 @@ LoopTraits::LoopTraits(const Loop &L, ScalarEvolution &SE,
   }
 
   const Target &T = Ops.getTarget(*L.getHeader()->getParent());
+  const SCEV *Count = SE.getBackedgeTakenCount(&L);
+  bool AllBlocksRunAlike = isa<SCEVCouldNotCompute>(Count) ||
+                           !mentions(Count, Coordinate::BlockIndex, Ops);
   for (BasicBlock *BB : L.blocks()) {
     for (Instruction &I : *BB) {
       Operation Op = Ops.describe(I);
@@ -96,6 +102,9 @@ LoopTraits::LoopTraits(const Loop &L, ScalarEvolution &SE,
         continue;
       ++Loads;
       Value *Address = getLoadStorePointerOperand(&I);
+      HasRowForEachBlock |=
+          Address && AllBlocksRunAlike &&
+          mentions(SE.getSCEV(Address), Coordinate::BlockIndex, Ops);
       CommonLoads += Address && InBlock.isUniform(SE.getSCEV(Address), BB);
     }
   }

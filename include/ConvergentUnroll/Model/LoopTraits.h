@@ -19,6 +19,8 @@ struct LoopTraits {
     Other,
     /// By less than a warp's width, so the thread walks through the data alone.
     Element,
+    /// By a constant of two warps or more: a block size that is written out.
+    FixedBlock,
     Block,
     Grid,
   };
@@ -30,6 +32,9 @@ struct LoopTraits {
   /// Whether one number gives both the trips and the threads, as in
   /// `if (id < n) for (j = 0; j < n; ++j)`.
   bool HasTripForEachThread = false;
+  /// Whether each block goes through a row of its own: its index is in the
+  /// addresses, but has no say in the trips.
+  bool HasRowForEachBlock = false;
   /// Whether an iteration hands on more than its counters, as a sum does.
   bool CarriesValues = false;
   bool WritesMemory = false;
@@ -37,6 +42,7 @@ struct LoopTraits {
   /// in all threads of a block.
   unsigned Loads = 0, CommonLoads = 0;
 
+  bool sums() const { return CarriesValues && !WritesMemory; }
   bool readsAlike() const { return CommonLoads == Loads; }
 };
 

@@ -84,36 +84,45 @@ enum class Length : std::uint8_t {
 
 } // namespace
 
-/// An outermost loop is probably long if it sums an array, or if all threads
-/// load the same addresses. It may yet be a short filter. A sum is sure to be
-/// long if its count is a large constant, if its bound is also the number of
-/// threads, or if all threads read alike and the body is large, as in an n-body
-/// kernel. An inner loop is only if its nest has many trips by constant counts.
-static Length guessLength(const Loop &L, const LoopTraits &Traits,
-                          uint64_t Size) {
+/// An inner loop is sure to be long if its constant counts say so, and it is a
+/// sum or has a body that repays the guard in each round.
+static Length guessInnerLength(const LoopTraits &Traits, uint64_t Size) {
+  bool IsLong =
+      (Traits.TripsInNest >= ManyTrips && Size > 2 * SmallBody) ||
+      (Traits.Trips >= ManyTrips && Traits.sums() && Size <= SmallBody);
+  return IsLong && Traits.Stride == LoopTraits::Element ? Length::Sure
+                                                        : Length::Unknown;
+}
+
+/// An outermost loop is probably long if it sums an array, if all threads load
+/// the same addresses, or if it carries a value through more than a row. It may
+/// yet be a short filter. A sum is sure to be long if its count is a large
+/// constant, if its bound is also the number of threads, or if all threads read
+/// alike and the body is large, as in an n-body kernel.
+static Length guessOuterLength(const LoopTraits &Traits, uint64_t Size) {
   bool IsSmall = Size <= SmallBody;
-  if (!L.isOutermost())
-    return Traits.TripsInNest >= ManyTrips &&
-                   Traits.Stride == LoopTraits::Element && Size > 2 * SmallBody
-               ? Length::Sure
+  if (Traits.Trips.value_or(ManyTrips) < ManyTrips)
+    return Length::Unknown;
+  if (Traits.Stride == LoopTraits::FixedBlock)
+    return Traits.CarriesValues && IsSmall && !Traits.HasRowForEachBlock
+               ? Length::Probable
                : Length::Unknown;
-  bool Sums = Traits.CarriesValues && !Traits.WritesMemory;
-  if (!(Sums || Traits.readsAlike()) ||
-      Traits.Trips.value_or(ManyTrips) < ManyTrips ||
+  if (!(Traits.sums() || Traits.readsAlike()) ||
       (Traits.Stride != LoopTraits::Element &&
        Traits.Stride != LoopTraits::Grid))
     return Length::Unknown;
   bool IsSure = Traits.Trips || Traits.HasTripForEachThread ||
                 (Traits.readsAlike() && !IsSmall);
-  return Sums && IsSure ? Length::Sure : Length::Probable;
+  return Traits.sums() && IsSure ? Length::Sure : Length::Probable;
 }
 
 /// The count that would serve \p L best if registers and code were free.
 static unsigned getWantedCount(const Loop &L, const LoopTraits &Traits,
                                Choice::Kind Why, uint64_t Size, Length Runs) {
   bool IsSmall = Size <= SmallBody;
+  // A load under a condition takes registers for its address too.
   if (Runs != Length::Unknown)
-    return IsSmall && Why != Choice::Branches ? 16 : 8;
+    return IsSmall && Why != Choice::Branches && L.getNumBlocks() == 1 ? 16 : 8;
   // Expect few trips from an inner loop with branches, such as a filter's
   // window, and from a convergent loop that strides by the block's size.
   bool IsShort =
@@ -180,7 +189,9 @@ AutomaticChoice convergent_unroll::chooseCount(Loop &L,
   // Outdoing LLVM's own unroller has been timed on NVIDIA's GPUs alone.
   bool MayOutdo =
       T.addressesByPointer() && Ops.getScope(L).Ties == Scope::Thread;
-  Length Runs = MayOutdo ? guessLength(L, Traits, Size) : Length::Unknown;
+  Length Runs = !MayOutdo         ? Length::Unknown
+                : L.isOutermost() ? guessOuterLength(Traits, Size)
+                                  : guessInnerLength(Traits, Size);
   Choice::Kind Why = findWhyLoadsWait(L, Limits, SE);
   if (Why == Choice::UnrolledByOthers) {
     if (Runs == Length::Unknown && !(MayOutdo && Traits.readsAlike()))
@@ -196,6 +207,11 @@ AutomaticChoice convergent_unroll::chooseCount(Loop &L,
   };
   const PeakRegisters &Peak = getPeakRegisters(F, FAM);
   unsigned Loaded = countLoadedRegisters(L, Ops);
+  // A thread that takes its state through many large steps gains more from a
+  // few loads in flight than from other threads.
+  bool IsTimeStep = MayOutdo && Why == Choice::TooLargeForLLVM &&
+                    L.isOutermost() && Traits.Stride == LoopTraits::Element &&
+                    Traits.CarriesValues;
   HalveWhile(Choice::FewTrips,
              [&] { return Traits.Trips && Count >= *Traits.Trips; });
   HalveWhile(Choice::LargeBody,
@@ -207,7 +223,7 @@ AutomaticChoice convergent_unroll::chooseCount(Loop &L,
     if (Runs == Length::Sure)
       return Count * Loaded > 2 * MaxRegistersInFlight;
     return Count * Loaded > MaxRegistersInFlight ||
-           Added > Peak.getRoomIn(L, T) + 2;
+           (Added > Peak.getRoomIn(L, T) + 2 && !(IsTimeStep && Count <= 4));
   });
   if (Count < getLeastCount(L, Limits, Why, Size))
     return {Why == Choice::TooFewCopies ? Choice::UnrolledByOthers : Limit};

@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "ConvergentUnroll/Analysis/Memory/MemoryObjects.h"
 #include "ConvergentUnroll/Analysis/Memory/PlainAccess.h"
 #include "ConvergentUnroll/Analysis/TripCount/ConstantTrips.h"
 #include "ConvergentUnroll/Model/PeakRegisters.h"
@@ -74,7 +75,7 @@ static bool maySignalPartner(const Loop &L, OperationInfo &Ops) {
 /// each round of the loop around it. Once \p L is gone, LICM keeps those of all
 /// its iterations in registers.
 static unsigned countRereadRegisters(const Loop &L, ScalarEvolution &SE,
-                                     OperationInfo &Ops) {
+                                     const Target &T) {
   const Loop *Outer = L.getParentLoop();
   if (!Outer)
     return 0;
@@ -84,12 +85,15 @@ static unsigned countRereadRegisters(const Loop &L, ScalarEvolution &SE,
     if (BB != L.getHeader() && BB != L.getLoopLatch())
       continue;
     for (Instruction &I : *BB) {
-      if (!isa<LoadInst>(I) ||
-          !isGlobalLoad(I, Ops.describe(I), Ops.getTarget(*I.getFunction())))
+      auto *Load = dyn_cast<LoadInst>(&I);
+      // Private arrays are counted apart, and an outer loop mostly refills
+      // shared ones.
+      if (!Load || is_contained({MemorySpace::Private, MemorySpace::Shared},
+                                getMemorySpace(Load->getPointerOperand(), T)))
         continue;
-      const SCEV *First = SE.SplitIntoInitAndPostInc(
-                                &L, SE.getSCEV(getLoadStorePointerOperand(&I)))
-                              .first;
+      const SCEV *First =
+          SE.SplitIntoInitAndPostInc(&L, SE.getSCEV(Load->getPointerOperand()))
+              .first;
       if (!isa<SCEVCouldNotCompute>(First) && SE.isLoopInvariant(First, Outer))
         Registers += getRegisterCount(I);
     }
@@ -105,8 +109,8 @@ std::optional<AutomaticChoice::Kind> convergent_unroll::chooseCompleteUnrolling(
   const Target &T = Ops.getTarget(F);
   // A callee's loop comes up again once it is inlined. Other back ends cannot
   // be held to a register count, and AMDGPU's unrolls such loops by itself.
-  if (!Trips || !T.isKernel() || Target::getKernelOfBody(F) ||
-      !T.addressesByPointer() || F.hasOptSize() ||
+  if (!Trips || !L.isInnermost() || !T.isKernel() ||
+      Target::getKernelOfBody(F) || !T.addressesByPointer() || F.hasOptSize() ||
       Limits.isSmallAndCounted(L) || maySignalPartner(L, Ops))
     return std::nullopt;
   // A larger body could put that loop's request over the size limit.
@@ -116,7 +120,7 @@ std::optional<AutomaticChoice::Kind> convergent_unroll::chooseCompleteUnrolling(
       return std::nullopt;
   uint64_t Size = Limits.getCost(L, Trips);
   bool WalksArray = Size <= MaxSizeForArray && walksPrivateArray(L, SE);
-  if (!WalksArray && (Size > MaxSizeForFolding || !L.isInnermost()))
+  if (!WalksArray && Size > MaxSizeForFolding)
     return std::nullopt;
   if (F.getInstructionCount() + Size > MaxKernelSize)
     return std::nullopt;
@@ -124,7 +128,7 @@ std::optional<AutomaticChoice::Kind> convergent_unroll::chooseCompleteUnrolling(
   // live at once. Beside each reread value, the copies load about one more.
   SmallVector<unsigned> Arrays = countArrayRegisters(F);
   unsigned Added =
-      Arrays[0] + Arrays[1] + 2 * Trips * countRereadRegisters(L, SE, Ops);
+      Arrays[0] + Arrays[1] + 2 * Trips * countRereadRegisters(L, SE, T);
   if (std::accumulate(Arrays.begin(), Arrays.end(), 0U) >
           T.getRegisterBudget() ||
       !PeakRegisters(F).fitsLargestBlock(T, Added))

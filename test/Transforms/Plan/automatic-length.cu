@@ -60,6 +60,55 @@ KERNEL void window(int *Out, const int *In, int Rows, int N) {
   Out[TID] = Sum;
 }
 
+// A stride that is written as a constant is a block's or a grid's too.
+KERNEL void wholeArray(int *Out, const int *In, int N) {
+  int Sum = 0;
+  // expected-remark@+1 {{too few copies}} expected-remark@+1 {{unrolled by 16}}
+  for (int I = TID; I < N; I += 256)
+    Sum += In[I];
+  Out[TID] = Sum;
+}
+
+KERNEL void rowForEachBlock(int *Out, const int *In, int N) {
+  int Sum = 0;
+  // expected-remark@+1 {{unrolls it already}}
+  for (int I = TID; I < N; I += 256)
+    Sum += In[BLOCK * N + I];
+  Out[TID] = Sum;
+}
+
+// Sixteen conditional loads would cost resident threads.
+KERNEL void conditionalSum(int *Out, const int *In, int Width, int N) {
+  int Sum = 0;
+  // expected-remark@+1 {{its stride keeps}} expected-remark@+1 {{unrolled by 8}}
+  for (int I = BLOCK; I < N; I += GRID_SIZE)
+    Sum += TID < Width ? In[I * Width + TID] : 0;
+  Out[TID] = Sum;
+}
+
+KERNEL void longInnerSum(int *Out, const int *In, int Rows) {
+  // expected-remark@+1 {{holds other loops}}
+  for (int Row = 0; Row < Rows; ++Row) {
+    int Sum = 0;
+    // expected-remark@+1 {{too few copies}} expected-remark@+1 {{unrolled by 16}}
+    for (int I = 0; I < 4096; ++I)
+      Sum += In[(Row + I) * 1024 + TID];
+    Out[Row * 1024 + TID] = Sum;
+  }
+}
+
+// Time steps are worth a few registers beyond what keeps all threads resident.
+KERNEL void timeSteps(double *Out, const double *__restrict In, int N) {
+  double X = Out[TID], Y = X * X, Z = X * Y, W = Y * Z, V = Z * W;
+  // expected-remark@+1 {{too large for LLVM}} expected-remark@+1 {{unrolled by 4}}
+  for (int I = 0; I < N; ++I) {
+    double Force = In[I * 1024 + TID], Drag = In[I * 1024 + 512 + TID];
+#define MIX X += Y * Force, Y += Z * Drag, Z += W * X, W += V * Y, V += X * Z;
+    MIX MIX MIX MIX MIX
+  }
+  Out[TID] = X + Y + Z + W + V;
+}
+
 // The plugin moves no load past a global atomic, but ptxas does.
 // CHECK-LABEL:   .entry histogram(
 // CHECK-COUNT-9: {{atom|red}}.global

@@ -32,3 +32,17 @@ KERNEL void newAddresses(double *__restrict Out, const double *__restrict In,
     Out[Round * 64 + TID] = X;
   }
 }
+
+// The same goes for a table in constant memory.
+__attribute__((constant)) double Table[24];
+
+KERNEL void constantTable(double *Out, int N) {
+  for (int Round = 0; Round < N; ++Round) {
+    double X = Round;
+    for (int I = 0; I < 24; ++I) {
+      X += Table[I];
+      STEP STEP STEP
+    }
+    Out[Round * 64 + TID] = X;
+  }
+}
