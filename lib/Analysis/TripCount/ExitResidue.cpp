@@ -229,7 +229,7 @@ bool ResidueProof::stopsInLastCopy() {
 static std::optional<ExitResidue>
 findResidue(const Loop &L, const CounterTest &Test, unsigned Count,
             DivisibilityContext Context, Divisibility &Multiples,
-            ScalarEvolution &SE) {
+            ScalarEvolution &SE, bool TriesLastCopy = true) {
   const auto *Step = dyn_cast<SCEVConstant>(Test.Step);
   if (!Test.Source || !Step)
     return std::nullopt;
@@ -244,9 +244,10 @@ findResidue(const Loop &L, const CounterTest &Test, unsigned Count,
 
   ResidueProof Proof(L, Test, Stride, Period, Context, Multiples, SE);
   CounterFlags Flags = getCounterFlags(Test, L, SE);
-  if (Proof.stopsInLastCopy() ||
-      (Flags.StepsFirst &&
-       Proof.meetsAfterMultiple(SE.getMinusSCEV(Test.First, Step), Flags)))
+  if (TriesLastCopy &&
+      (Proof.stopsInLastCopy() ||
+       (Flags.StepsFirst &&
+        Proof.meetsAfterMultiple(SE.getMinusSCEV(Test.First, Step), Flags))))
     return ExitResidue{Count - 1, Context.Exact};
   bool MeetsInFirstCopy = Proof.meetsAfterMultiple(Test.First, Flags);
   // A thread that does not reach the latch leaves in the first copy anyway.
@@ -288,7 +289,8 @@ convergent_unroll::findResidueByFlags(const Loop &L, const LoopExit &Exit,
   DivisibilityContext Context = getContext(L, Exit, SE);
   if (Context.Exact.empty())
     return std::nullopt;
-  return findResidue(L, Exit.Tests[0], Count, Context, Multiples, SE);
+  return findResidue(L, Exit.Tests[0], Count, Context, Multiples, SE,
+                     /*TriesLastCopy=*/false);
 }
 
 std::optional<ExitResidue>

@@ -27,8 +27,9 @@ std::optional<ExitResidue> findExitResidue(const llvm::Loop &L,
                                            Divisibility &Multiples,
                                            llvm::ScalarEvolution &SE);
 
-/// Only a proof that may rest on overflow flags. It asks for no trip count,
-/// each of which takes ScalarEvolution a walk over all the loops before.
+/// Only a proof, which may rest on overflow flags, that the first copy takes
+/// the exit. It asks for no trip count and no guard of the last copy's, each of
+/// which takes ScalarEvolution a walk over all the loops before.
 std::optional<ExitResidue>
 findResidueByFlags(const llvm::Loop &L, const LoopExit &Exit, unsigned Count,
                    Divisibility &Multiples, llvm::ScalarEvolution &SE);
