@@ -131,3 +131,31 @@ KERNEL void private_or_global(int *__restrict out, const int *__restrict in,
   }
   out[TID] = sum;
 }
+
+// Each iteration writes what is read two later: the next may pass the store,
+// and the one after may not.
+KERNEL void feeds_second(int *in, int n) {
+// expected-remark-re@+2 {{2 of 4 loads issued together: {{.*}}may alias}}
+#pragma unroll 4
+  for (long i = TID; i < n; i += 32)
+    in[i + 64] = in[i] * 3;
+}
+
+KERNEL void feeds_fourth(int *in, int n) {
+// expected-remark@+2 {{4 of 4 loads issued together}}
+#pragma unroll 4
+  for (long i = TID; i < n; i += 32)
+    in[i + 128] = in[i] * 3;
+}
+
+DEVICE inline void triple(int *__restrict to, const int *__restrict from) {
+  *to = *from * 3;
+}
+
+// A callee's restrict holds for one call. The next may read what this one wrote.
+KERNEL void restricted_per_call(int *out, const int *in, int n) {
+// expected-remark-re@+2 {{no loads batched: {{.*}}may alias}}
+#pragma unroll 4
+  for (int i = 0; i < n; ++i)
+    triple(out + i * 64 + TID, in + i * 64 + TID);
+}
