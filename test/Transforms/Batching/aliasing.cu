@@ -57,6 +57,19 @@ KERNEL void captured(int *__restrict in, int n) {
   }
 }
 
+DEVICE __attribute__((const)) int *next_row(__attribute__((noescape)) int *row);
+
+// A callee that keeps no copy may still return one.
+KERNEL void returned(int *__restrict in, int n) {
+  int *next = next_row(in);
+  int sum = 0;
+// expected-remark-re@+2 {{no loads batched: {{.*}}may alias}}
+#pragma unroll 4
+  for (int i = 0; i < n; ++i) {
+    next[i * 64 + TID] = sum = sum * 3 + in[i * 64 + TID];
+  }
+}
+
 DEVICE int table[4096];
 
 // The host may have passed the address of a global.

@@ -116,6 +116,28 @@ KERNEL void partner_by_mask(int *__restrict out, int *in, int n) {
   out[TID] = sum;
 }
 
+static DEVICE __attribute__((noinline)) void wait_if_first() {
+  if (TID == 0)
+    __nvvm_bar_warp_sync(3);
+}
+
+// Every lane makes the call, yet lane 1 leaves it one barrier ahead of lane 0.
+KERNEL void skewed_by_callee(int *__restrict out, int *in, int n) {
+  wait_if_first();
+  int sum = 0;
+  // expected-remark-re@+2 {{no loads batched: {{.*}}may publish}}
+#pragma unroll 4
+  for (int i = 0; i < n; ++i) {
+    __nvvm_bar_warp_sync(3);
+    sum = sum * 3 + in[TID * n + i];
+  }
+  if (TID == 1) {
+    in[n - 1] = sum;
+    __nvvm_bar_warp_sync(3);
+  }
+  out[TID] = sum;
+}
+
 // The rest can publish writes from outside the block.
 
 KERNEL void global_flag(int *__restrict out, int *in, volatile int *flag,
@@ -182,7 +204,7 @@ KERNEL void earlier_kernel(int *__restrict out, const int *__restrict in,
 
 // The line is the user's, not that of the barrier in the header.
 KERNEL void names_own_line(int *a, int n) {
-// expected-remark@+2 {{on line 188 may publish}}
+// expected-remark@+2 {{on line 210 may publish}}
 #pragma unroll 4
   for (int i = 0; i < n; ++i)
     exchange(a, i);
