@@ -8,7 +8,6 @@ include(ProjectTargets)
 include(Plugins)
 
 add_subdirectory(lib)
-add_subdirectory(compat)
 get_property(plugins GLOBAL PROPERTY CONVERGENT_UNROLL_PLUGINS)
 include(ClangConfig)
 

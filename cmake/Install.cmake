@@ -5,7 +5,6 @@ include(CMakePackageConfigHelpers)
 
 set(name convergent-unroll-${LLVM_VERSION_MAJOR})
 set(home lib/${name})
-set(headers include/${name})
 set(package lib/cmake/ConvergentUnroll-${LLVM_VERSION_MAJOR})
 set(staging "${PROJECT_BINARY_DIR}/package")
 set(programs unroll-nvcc unroll-report unroll-tune)
@@ -18,8 +17,6 @@ endif()
 install(TARGETS ${plugins} DESTINATION ${home}/lib)
 install(FILES "${PROJECT_BINARY_DIR}/convergent-unroll.cfg"
   "${PROJECT_BINARY_DIR}/convergent-unroll-auto.cfg" DESTINATION ${home})
-install(CODE "set(destination \"\${CMAKE_INSTALL_PREFIX}/${headers}\")"
-  SCRIPT compat/InstallHeaders.cmake)
 install(DIRECTORY docs/ DESTINATION share/doc/${name} PATTERN build EXCLUDE)
 
 install(TARGETS ${programs} DESTINATION ${home}/bin)
@@ -35,7 +32,7 @@ endforeach()
 
 configure_package_config_file(cmake/ConvergentUnrollConfig.cmake.in
   "${staging}/ConvergentUnrollConfig.cmake"
-  INSTALL_DESTINATION ${package} PATH_VARS home headers)
+  INSTALL_DESTINATION ${package} PATH_VARS home)
 configure_file(cmake/ConvergentUnrollConfigVersion.cmake.in
   "${staging}/ConvergentUnrollConfigVersion.cmake" @ONLY)
 write_basic_package_version_file("${staging}/ReleaseVersion.cmake"

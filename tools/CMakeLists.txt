@@ -1,7 +1,5 @@
-add_subdirectory(asm-fuzz)
 add_subdirectory(common)
-add_subdirectory(unroll-bench)
-add_subdirectory(unroll-check)
 add_subdirectory(unroll-nvcc)
 add_subdirectory(unroll-report)
 add_subdirectory(unroll-tune)
+add_subdirectory(testing)

@@ -3,23 +3,25 @@ convergent_unroll_library(ConvergentUnrollAnalysis
   SourceNames.cpp
   Memory/AddressDistance.cpp
   Memory/Annotations.cpp
-  Memory/EarlyWrites.cpp
   Memory/IvdepCopies.cpp
-  Memory/LoadMotion.cpp
   Memory/MemoryObjects.cpp
   Memory/NamedArray.cpp
   Memory/PlainAccess.cpp
-  Memory/StableLoads.cpp
+  Motion/EarlyWrites.cpp
+  Motion/LoadMotion.cpp
+  Motion/LoadedBounds.cpp
+  Source/FpgaDirectives.cpp
+  Source/Launches.cpp
   Threads/Divergence.cpp
   Threads/OperationInfo.cpp
   Threads/OperationPrinter.cpp
+  Threads/StableLoads.cpp
   Threads/ThreadSpread.cpp
   Threads/Uniformity.cpp
   TripCount/ConstantTrips.cpp
   TripCount/Divisibility.cpp
   TripCount/ExitResidue.cpp
   TripCount/ExitTests.cpp
-  TripCount/LoadedBounds.cpp
   TripCount/StatedMultiples.cpp
 )
 target_link_libraries(ConvergentUnrollAnalysis PUBLIC ConvergentUnrollTarget)

@@ -2,7 +2,7 @@
 
 #include "ConvergentUnroll/Frontend/ConstantBlock.h"
 #include "ConvergentUnroll/Frontend/ModuleWriter.h"
-#include "ConvergentUnroll/Model/Launches.h"
+#include "ConvergentUnroll/Analysis/Source/Launches.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"

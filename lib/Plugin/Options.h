@@ -3,7 +3,7 @@
 #ifndef CONVERGENTUNROLL_LIB_PLUGIN_OPTIONS_H
 #define CONVERGENTUNROLL_LIB_PLUGIN_OPTIONS_H
 
-#include "ConvergentUnroll/Transforms/Plan/Settings.h"
+#include "ConvergentUnroll/Plan/Settings.h"
 
 namespace convergent_unroll {
 

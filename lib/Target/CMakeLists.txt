@@ -18,4 +18,4 @@ convergent_unroll_library(ConvergentUnrollTarget
   PTXParser.cpp
   SPIRV.cpp
   Target.cpp
-  )
+)

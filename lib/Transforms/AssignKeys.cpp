@@ -2,7 +2,7 @@
 
 #include "ConvergentUnroll/Analysis/SourceNames.h"
 #include "ConvergentUnroll/Target/Target.h"
-#include "ConvergentUnroll/Transforms/Plan/LoopKey.h"
+#include "ConvergentUnroll/Plan/LoopKey.h"
 #include "ConvergentUnroll/Transforms/Unroll/DynamicShared.h"
 #include "ConvergentUnroll/Transforms/UnrollPasses.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"

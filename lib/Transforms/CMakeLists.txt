@@ -6,10 +6,7 @@ convergent_unroll_library(ConvergentUnrollTransforms
   KeepMultiples.cpp
   ListLoops.cpp
   PrintPlans.cpp
-  Batching/BatchBuilder.cpp
-  Batching/BatchPlanner.cpp
   Batching/ConditionalLoads.cpp
-  Batching/ExecutionOrder.cpp
   Batching/LoadAhead.cpp
   Batching/MoveLoads.cpp
   Batching/UnrolledLoads.cpp
@@ -20,24 +17,7 @@ convergent_unroll_library(ConvergentUnrollTransforms
   Ivdep/LowerAnnotations.cpp
   Ivdep/LowerIvdep.cpp
   Ivdep/WriteScopes.cpp
-  Plan/Automatic.cpp
-  Plan/AutomaticComplete.cpp
-  Plan/Canonical.cpp
-  Plan/Duplicable.cpp
-  Plan/FunctionPlan.cpp
-  Plan/Hoisting.cpp
-  Plan/Lookahead.cpp
-  Plan/LoopKey.cpp
-  Plan/LoopMetadata.cpp
-  Plan/LoopPlanner.cpp
-  Plan/RemainderPlanner.cpp
-  Plan/Remarks.cpp
-  Plan/Settings.cpp
-  Plan/TuningFile.cpp
-  Plan/UnrollLimits.cpp
-  Plan/UnrollRequest.cpp
   Registers/LiveRanges.cpp
-  Registers/RegisterCap.cpp
   Registers/RemainderPointers.cpp
   Unroll/CompleteUnroll.cpp
   Unroll/Copies.cpp
@@ -47,4 +27,4 @@ convergent_unroll_library(ConvergentUnrollTransforms
   Unroll/MainLoop.cpp
   Unroll/Rewrite.cpp
 )
-target_link_libraries(ConvergentUnrollTransforms PUBLIC ConvergentUnrollModel)
+target_link_libraries(ConvergentUnrollTransforms PUBLIC ConvergentUnrollPlan)

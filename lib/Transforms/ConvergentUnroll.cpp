@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "ConvergentUnroll/Transforms/Plan/Canonical.h"
-#include "ConvergentUnroll/Transforms/Plan/FunctionPlan.h"
+#include "ConvergentUnroll/Plan/Canonical.h"
+#include "ConvergentUnroll/Plan/FunctionPlan.h"
 #include "ConvergentUnroll/Transforms/Unroll/CompleteUnroll.h"
 #include "ConvergentUnroll/Transforms/Unroll/DynamicShared.h"
 #include "ConvergentUnroll/Transforms/Unroll/Rewrite.h"

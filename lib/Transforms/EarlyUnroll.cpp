@@ -10,8 +10,8 @@
 #include "ConvergentUnroll/Analysis/Memory/Annotations.h"
 #include "ConvergentUnroll/Analysis/Threads/OperationInfo.h"
 #include "ConvergentUnroll/Analysis/TripCount/ConstantTrips.h"
-#include "ConvergentUnroll/Transforms/Plan/Automatic.h"
-#include "ConvergentUnroll/Transforms/Plan/LoopPlanner.h"
+#include "ConvergentUnroll/Plan/Automatic.h"
+#include "ConvergentUnroll/Plan/LoopPlanner.h"
 #include "ConvergentUnroll/Transforms/Unroll/CompleteUnroll.h"
 #include "ConvergentUnroll/Transforms/UnrollPasses.h"
 

@@ -1,7 +1,7 @@
 //===- ListLoops.cpp - Tells tools which loops there are ------------------===//
 
 #include "ConvergentUnroll/Analysis/Memory/PlainAccess.h"
-#include "ConvergentUnroll/Transforms/Plan/LoopKey.h"
+#include "ConvergentUnroll/Plan/LoopKey.h"
 #include "ConvergentUnroll/Transforms/UnrollPasses.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 

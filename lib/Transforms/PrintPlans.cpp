@@ -1,7 +1,7 @@
 //===- PrintPlans.cpp - Shows plans without carrying them out -------------===//
 
-#include "ConvergentUnroll/Transforms/Plan/Canonical.h"
-#include "ConvergentUnroll/Transforms/Plan/FunctionPlan.h"
+#include "ConvergentUnroll/Plan/Canonical.h"
+#include "ConvergentUnroll/Plan/FunctionPlan.h"
 #include "ConvergentUnroll/Transforms/UnrollPasses.h"
 #include "llvm/ADT/StringExtras.h"
 

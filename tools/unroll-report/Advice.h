@@ -3,7 +3,7 @@
 #ifndef CONVERGENTUNROLL_UNROLL_REPORT_ADVICE_H
 #define CONVERGENTUNROLL_UNROLL_REPORT_ADVICE_H
 
-#include "ConvergentUnroll/Transforms/Plan/TuningFile.h"
+#include "ConvergentUnroll/Tuning/TuningFile.h"
 #include "Loops.h"
 
 namespace convergent_unroll::report {

@@ -8,7 +8,7 @@
 
 #include "Advice.h"
 #include "ConvergentUnroll/Analysis/Memory/Annotations.h"
-#include "ConvergentUnroll/Model/AccessSites.h"
+#include "unroll-report/Model/AccessSites.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/AliasAnalysis.h"

@@ -3,7 +3,7 @@
 #include "Analyze.h"
 #include "Blocks.h"
 #include "ConvergentUnroll/Target/Fpga.h"
-#include "ConvergentUnroll/Transforms/Plan/Remarks.h"
+#include "ConvergentUnroll/Plan/Remarks.h"
 #include "Cost.h"
 #include "FpgaSource.h"
 #include "Inspector.h"

@@ -1,7 +1,7 @@
 //===- Blocks.cpp - The block that a kernel's figures are for -------------===//
 
 #include "Blocks.h"
-#include "ConvergentUnroll/Model/Launches.h"
+#include "ConvergentUnroll/Analysis/Source/Launches.h"
 #include "ConvergentUnroll/Target/Occupancy.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"

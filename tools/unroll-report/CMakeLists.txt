@@ -27,6 +27,19 @@ add_executable(unroll-report
   StackAdvice.cpp
   Summary.cpp
   TextOutput.cpp
+  Model/AccessSites.cpp
+  Model/AccessTally.cpp
+  Model/Channels.cpp
+  Model/InitiationInterval.cpp
+  Model/IterationGraph.cpp
+  Model/LaneAddresses.cpp
+  Model/LaneValue.cpp
+  Model/LocalBanks.cpp
+  Model/MemoryModel.cpp
+  Model/Recurrences.cpp
+  Model/RequestPrices.cpp
+  Model/WarpValues.cpp
+  Model/WarpWalk.cpp
 )
 target_precompile_headers(unroll-report PRIVATE "${PROJECT_SOURCE_DIR}/cmake/Precompiled.h")
 target_link_libraries(unroll-report PRIVATE ConvergentUnrollTransforms ConvergentUnrollTools)

@@ -1,7 +1,7 @@
 //===- Compile.cpp - Runs clang with and without the plugin ---------------===//
 
 #include "Compile.h"
-#include "ConvergentUnroll/Model/Launches.h"
+#include "ConvergentUnroll/Analysis/Source/Launches.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;

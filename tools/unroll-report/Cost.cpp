@@ -2,7 +2,7 @@
 
 #include "Cost.h"
 #include "Advice.h"
-#include "ConvergentUnroll/Model/Launches.h"
+#include "ConvergentUnroll/Analysis/Source/Launches.h"
 #include "ConvergentUnroll/Target/Occupancy.h"
 #include "common/Ptxas.h"
 #include "llvm/ADT/StringExtras.h"

@@ -3,7 +3,7 @@
 #ifndef CONVERGENTUNROLL_UNROLL_REPORT_FPGASOURCE_H
 #define CONVERGENTUNROLL_UNROLL_REPORT_FPGASOURCE_H
 
-#include "ConvergentUnroll/Model/FpgaDirectives.h"
+#include "ConvergentUnroll/Analysis/Source/FpgaDirectives.h"
 #include "Report.h"
 
 namespace convergent_unroll::report {

@@ -2,7 +2,7 @@
 
 #include "Advice.h"
 #include "Blocks.h"
-#include "ConvergentUnroll/Model/Launches.h"
+#include "ConvergentUnroll/Analysis/Source/Launches.h"
 #include "Findings.h"
 #include "Output.h"
 #include "SourceLines.h"

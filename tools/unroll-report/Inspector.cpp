@@ -2,8 +2,8 @@
 
 #include "Inspector.h"
 #include "Advice.h"
-#include "ConvergentUnroll/Model/AccessSites.h"
-#include "ConvergentUnroll/Model/Channels.h"
+#include "unroll-report/Model/AccessSites.h"
+#include "unroll-report/Model/Channels.h"
 #include "ConvergentUnroll/Target/Fpga.h"
 #include "Lowering.h"
 #include "llvm/Analysis/LoopInfo.h"

@@ -11,7 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Loops.h"
-#include "ConvergentUnroll/Transforms/Plan/Remarks.h"
+#include "ConvergentUnroll/Plan/Remarks.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Module.h"

@@ -1,6 +1,6 @@
 //===- LowerCopies.cpp - The accesses of copies and fills -----------------===//
 
-#include "ConvergentUnroll/Model/AccessSites.h"
+#include "unroll-report/Model/AccessSites.h"
 #include "Lowering.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"

@@ -1,7 +1,7 @@
 //===- Main.cpp - What became of each loop, and what limits it ------------===//
 
 #include "Analyze.h"
-#include "ConvergentUnroll/Model/Launches.h"
+#include "ConvergentUnroll/Analysis/Source/Launches.h"
 #include "Findings.h"
 #include "Output.h"
 #include "Summary.h"

@@ -3,8 +3,8 @@
 #ifndef CONVERGENTUNROLL_UNROLL_REPORT_REPORT_H
 #define CONVERGENTUNROLL_UNROLL_REPORT_REPORT_H
 
-#include "ConvergentUnroll/Model/InitiationInterval.h"
-#include "ConvergentUnroll/Model/LaneAddresses.h"
+#include "unroll-report/Model/InitiationInterval.h"
+#include "unroll-report/Model/LaneAddresses.h"
 #include "common/Records.h"
 #include <string>
 #include <tuple>

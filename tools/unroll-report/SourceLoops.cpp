@@ -1,8 +1,8 @@
 //===- SourceLoops.cpp - The loops of a module as they were written -------===//
 
-#include "ConvergentUnroll/Model/AccessSites.h"
-#include "ConvergentUnroll/Transforms/Plan/LoopKey.h"
-#include "ConvergentUnroll/Transforms/Plan/LoopMetadata.h"
+#include "unroll-report/Model/AccessSites.h"
+#include "ConvergentUnroll/Plan/LoopKey.h"
+#include "ConvergentUnroll/Plan/LoopMetadata.h"
 #include "Loops.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/ScalarEvolution.h"

@@ -7,7 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Advice.h"
-#include "ConvergentUnroll/Model/AccessSites.h"
+#include "unroll-report/Model/AccessSites.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"

@@ -3,7 +3,7 @@
 #ifndef CONVERGENTUNROLL_ANALYSIS_MODULEFACTS_H
 #define CONVERGENTUNROLL_ANALYSIS_MODULEFACTS_H
 
-#include "ConvergentUnroll/Analysis/Memory/EarlyWrites.h"
+#include "ConvergentUnroll/Analysis/Motion/EarlyWrites.h"
 #include "ConvergentUnroll/Analysis/Threads/Uniformity.h"
 #include "ConvergentUnroll/Analysis/TripCount/Divisibility.h"
 

@@ -3,7 +3,7 @@
 #ifndef CONVERGENTUNROLL_FRONTEND_FPGADIALECT_H
 #define CONVERGENTUNROLL_FRONTEND_FPGADIALECT_H
 
-#include "ConvergentUnroll/Model/FpgaDirectives.h"
+#include "ConvergentUnroll/Analysis/Source/FpgaDirectives.h"
 #include "clang/Basic/SourceLocation.h"
 
 namespace clang {

@@ -94,9 +94,4 @@ llvm::StringRef getName(Scope S);
 
 } // namespace convergent_unroll
 
-// Only programs that are written against the installed headers have this one.
-#if __has_include("ConvergentUnroll/Compat/OperationFields.h")
-#include "ConvergentUnroll/Compat/OperationFields.h"
-#endif
-
 #endif

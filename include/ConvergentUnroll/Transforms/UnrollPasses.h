@@ -3,8 +3,8 @@
 #ifndef CONVERGENTUNROLL_TRANSFORMS_UNROLLPASSES_H
 #define CONVERGENTUNROLL_TRANSFORMS_UNROLLPASSES_H
 
-#include "ConvergentUnroll/Transforms/Plan/Remarks.h"
-#include "ConvergentUnroll/Transforms/Plan/Settings.h"
+#include "ConvergentUnroll/Plan/Remarks.h"
+#include "ConvergentUnroll/Plan/Settings.h"
 #include "llvm/IR/PassManager.h"
 #include "llvm/Transforms/Scalar/LoopPassManager.h"
 

@@ -1,7 +1,7 @@
 //===- Uniformity.cpp - What threads have in common -----------------------===//
 
 #include "ConvergentUnroll/Analysis/Threads/Uniformity.h"
-#include "ConvergentUnroll/Analysis/Memory/StableLoads.h"
+#include "ConvergentUnroll/Analysis/Threads/StableLoads.h"
 #include "ConvergentUnroll/Analysis/Threads/CallSites.h"
 #include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"

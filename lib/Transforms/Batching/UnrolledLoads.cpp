@@ -2,7 +2,7 @@
 
 #include "ConvergentUnroll/Transforms/Batching/UnrolledLoads.h"
 #include "ConvergentUnroll/Support/Markers.h"
-#include "ConvergentUnroll/Transforms/Batching/BatchPlanner.h"
+#include "ConvergentUnroll/Plan/Batching/BatchPlanner.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/IR/InstIterator.h"

@@ -10,7 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ConvergentUnroll/Analysis/Memory/Annotations.h"
-#include "ConvergentUnroll/Model/FpgaDirectives.h"
+#include "ConvergentUnroll/Analysis/Source/FpgaDirectives.h"
 #include "ConvergentUnroll/Target/Target.h"
 #include "ConvergentUnroll/Transforms/Ivdep/AnnotationPasses.h"
 #include "ConvergentUnroll/Transforms/Ivdep/LowerIvdep.h"

@@ -11,7 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ConvergentUnroll/Transforms/Registers/LiveRanges.h"
-#include "ConvergentUnroll/Model/RegisterPressure.h"
+#include "ConvergentUnroll/Cost/RegisterPressure.h"
 #include "ConvergentUnroll/Support/Instructions.h"
 #include "ConvergentUnroll/Target/Target.h"
 #include "llvm/ADT/SetVector.h"

@@ -4,7 +4,7 @@
 #include "ConvergentUnroll/Support/Markers.h"
 #include "ConvergentUnroll/Transforms/Batching/UnrolledLoads.h"
 #include "ConvergentUnroll/Transforms/Ivdep/CopyMarks.h"
-#include "ConvergentUnroll/Transforms/Plan/LoopMetadata.h"
+#include "ConvergentUnroll/Plan/LoopMetadata.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/UnrollLoop.h"

@@ -12,7 +12,7 @@
 #include "ConvergentUnroll/Transforms/Batching/LoadAhead.h"
 #include "ConvergentUnroll/Transforms/Batching/MoveLoads.h"
 #include "ConvergentUnroll/Transforms/Ivdep/CopyMarks.h"
-#include "ConvergentUnroll/Transforms/Plan/LoopMetadata.h"
+#include "ConvergentUnroll/Plan/LoopMetadata.h"
 #include "ConvergentUnroll/Transforms/Unroll/CompleteUnroll.h"
 #include "ConvergentUnroll/Transforms/Unroll/Copies.h"
 #include "ConvergentUnroll/Transforms/Unroll/MainLoop.h"

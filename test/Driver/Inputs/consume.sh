@@ -18,7 +18,7 @@ if [[ $method == install ]]; then
   location=-DCMAKE_PREFIX_PATH=$PWD/moved
 else
   git init -q -b main repository
-  cp -r "$origin"/{CMakeLists.txt,cmake,compat,include,lib,tools} repository
+  cp -r "$origin"/{CMakeLists.txt,cmake,include,lib,tools} repository
   git -C repository add .
   git -C repository -c user.name=test -c user.email=test@localhost commit -qm test
   location=-DGIT_URL=file://$PWD/repository

@@ -3,7 +3,7 @@
 #ifndef CONVERGENTUNROLL_UNROLL_TUNE_MEASURE_PATCH_H
 #define CONVERGENTUNROLL_UNROLL_TUNE_MEASURE_PATCH_H
 
-#include "ConvergentUnroll/Transforms/Plan/TuningFile.h"
+#include "ConvergentUnroll/Tuning/TuningFile.h"
 
 namespace convergent_unroll::tune {
 

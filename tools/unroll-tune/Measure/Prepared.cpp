@@ -2,8 +2,8 @@
 
 #include "Prepared.h"
 #include "ConvergentUnroll/Target/Occupancy.h"
-#include "ConvergentUnroll/Transforms/Plan/LoopKey.h"
-#include "ConvergentUnroll/Transforms/Plan/UnrollRequest.h"
+#include "ConvergentUnroll/Plan/LoopKey.h"
+#include "ConvergentUnroll/Plan/UnrollRequest.h"
 #include "common/Files.h"
 #include "llvm/Support/FormatVariadic.h"
 

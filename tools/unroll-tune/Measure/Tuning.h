@@ -4,7 +4,7 @@
 #define CONVERGENTUNROLL_UNROLL_TUNE_MEASURE_TUNING_H
 
 #include "Answer.h"
-#include "ConvergentUnroll/Transforms/Plan/TuningFile.h"
+#include "ConvergentUnroll/Tuning/TuningFile.h"
 
 namespace convergent_unroll::tune {
 

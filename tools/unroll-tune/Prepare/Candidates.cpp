@@ -7,7 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Candidates.h"
-#include "ConvergentUnroll/Transforms/Plan/LoopKey.h"
+#include "ConvergentUnroll/Plan/LoopKey.h"
 
 using namespace llvm;
 using namespace convergent_unroll;

@@ -1,7 +1,7 @@
 //===- Compiler.cpp - Compiles a file in two halves -----------------------===//
 
 #include "Compiler.h"
-#include "ConvergentUnroll/Transforms/Plan/TuningFile.h"
+#include "ConvergentUnroll/Tuning/TuningFile.h"
 #include "common/FlagReader.h"
 #include "llvm/Support/Path.h"
 

@@ -3,7 +3,7 @@
 #ifndef CONVERGENTUNROLL_TRANSFORMS_BATCHING_LOADAHEAD_H
 #define CONVERGENTUNROLL_TRANSFORMS_BATCHING_LOADAHEAD_H
 
-#include "ConvergentUnroll/Transforms/Batching/BatchPlan.h"
+#include "ConvergentUnroll/Plan/Batching/BatchPlan.h"
 
 namespace convergent_unroll {
 

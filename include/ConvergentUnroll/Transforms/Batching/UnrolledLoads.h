@@ -9,7 +9,7 @@
 #define CONVERGENTUNROLL_TRANSFORMS_BATCHING_UNROLLEDLOADS_H
 
 #include "ConvergentUnroll/Analysis/ModuleFacts.h"
-#include "ConvergentUnroll/Transforms/Batching/BatchPlan.h"
+#include "ConvergentUnroll/Plan/Batching/BatchPlan.h"
 
 namespace convergent_unroll {
 

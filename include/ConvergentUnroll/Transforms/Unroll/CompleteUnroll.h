@@ -3,7 +3,7 @@
 #ifndef CONVERGENTUNROLL_TRANSFORMS_UNROLL_COMPLETEUNROLL_H
 #define CONVERGENTUNROLL_TRANSFORMS_UNROLL_COMPLETEUNROLL_H
 
-#include "ConvergentUnroll/Transforms/Plan/LoopPlan.h"
+#include "ConvergentUnroll/Plan/LoopPlan.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/TargetTransformInfo.h"

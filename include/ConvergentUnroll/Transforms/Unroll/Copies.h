@@ -9,7 +9,7 @@
 #ifndef CONVERGENTUNROLL_TRANSFORMS_UNROLL_COPIES_H
 #define CONVERGENTUNROLL_TRANSFORMS_UNROLL_COPIES_H
 
-#include "ConvergentUnroll/Transforms/Batching/BatchPlan.h"
+#include "ConvergentUnroll/Plan/Batching/BatchPlan.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Transforms/Utils/ValueMapper.h"
 

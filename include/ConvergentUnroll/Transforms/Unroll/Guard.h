@@ -3,7 +3,7 @@
 #ifndef CONVERGENTUNROLL_TRANSFORMS_UNROLL_GUARD_H
 #define CONVERGENTUNROLL_TRANSFORMS_UNROLL_GUARD_H
 
-#include "ConvergentUnroll/Transforms/Plan/LoopPlan.h"
+#include "ConvergentUnroll/Plan/LoopPlan.h"
 
 namespace convergent_unroll {
 

@@ -3,7 +3,7 @@
 #ifndef CONVERGENTUNROLL_TRANSFORMS_UNROLL_REWRITE_H
 #define CONVERGENTUNROLL_TRANSFORMS_UNROLL_REWRITE_H
 
-#include "ConvergentUnroll/Transforms/Plan/FunctionPlan.h"
+#include "ConvergentUnroll/Plan/FunctionPlan.h"
 
 namespace convergent_unroll {
 

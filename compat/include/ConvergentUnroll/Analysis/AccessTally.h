@@ -1,2 +1,0 @@
-#include "ConvergentUnroll/Model/AccessTally.h"
-#include "ConvergentUnroll/Model/LaneAddresses.h"

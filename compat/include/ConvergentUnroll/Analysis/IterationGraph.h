@@ -1,2 +1,0 @@
-#include "ConvergentUnroll/Model/IterationGraph.h"
-#include "ConvergentUnroll/Model/Recurrences.h"

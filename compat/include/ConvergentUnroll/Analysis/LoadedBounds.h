@@ -1,2 +1,0 @@
-#include "ConvergentUnroll/Analysis/TripCount/LoadedBounds.h"
-#include "ConvergentUnroll/Compat/Writes.h"

@@ -1,1 +1,0 @@
-#include "ConvergentUnroll/Model/RegisterPressure.h"

@@ -1,1 +1,0 @@
-#include "ConvergentUnroll/Analysis/Memory/StableLoads.h"

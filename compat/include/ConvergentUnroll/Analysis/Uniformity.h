@@ -1,1 +1,0 @@
-#include "ConvergentUnroll/Analysis/Threads/Uniformity.h"

@@ -1,2 +1,0 @@
-#include "ConvergentUnroll/Model/LaneAddresses.h"
-#include "ConvergentUnroll/Model/WarpValues.h"

@@ -1,1 +1,0 @@
-#include "ConvergentUnroll/Compat/Planning.h"

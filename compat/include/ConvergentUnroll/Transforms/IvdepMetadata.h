@@ -1,1 +1,0 @@
-#include "ConvergentUnroll/Transforms/Ivdep/Brackets.h"

@@ -1,0 +1,44 @@
+//===- LoopKey.h - A lasting name for each loop -----------------*- C++ -*-===//
+//
+// A key such as `_Z4scanPf@3fa9c1d2` is the function that the loop was written
+// in and a hash of the loop's unoptimised code. Lines added elsewhere, debug
+// information and unroll pragmas do not change it. Loops of one function that
+// hash alike get `.2`, `.3` and so on, in the order of the source.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CONVERGENTUNROLL_PLAN_LOOPKEY_H
+#define CONVERGENTUNROLL_PLAN_LOOPKEY_H
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/LoopInfo.h"
+
+namespace convergent_unroll {
+
+/// The keys of the loops of \p F, which must be as the front end wrote it.
+llvm::SmallVector<std::pair<llvm::Loop *, std::string>>
+computeLoopKeys(const llvm::Function &F, const llvm::LoopInfo &LI);
+
+/// Records \p Key in the loop's ID, which inlining and cloning keep.
+void setLoopKey(llvm::Loop &L, llvm::StringRef Key);
+/// Empty if \p LoopID is null or has no key.
+llvm::StringRef getLoopKey(const llvm::MDNode *LoopID);
+
+inline constexpr unsigned KeyHashDigits = 8;
+
+inline bool isLoopKey(llvm::StringRef Text) {
+  auto [Function, Suffix] = Text.rsplit('@');
+  auto [Hash, Number] = Suffix.split('.');
+  return !Function.empty() && Hash.size() == KeyHashDigits &&
+         llvm::all_of(Hash, llvm::isHexDigit) &&
+         llvm::all_of(Number, llvm::isDigit);
+}
+
+/// The mangled name of the function that the loop was written in.
+inline llvm::StringRef getFunctionOfKey(llvm::StringRef Key) {
+  return Key.rsplit('@').first;
+}
+
+} // namespace convergent_unroll
+
+#endif

@@ -1,0 +1,73 @@
+//===- Remarks.h - Says what a plan does, and why ---------------*- C++ -*-===//
+
+#ifndef CONVERGENTUNROLL_PLAN_REMARKS_H
+#define CONVERGENTUNROLL_PLAN_REMARKS_H
+
+#include "ConvergentUnroll/Analysis/SourceNames.h"
+#include "ConvergentUnroll/Plan/LoopPlan.h"
+#include "llvm/IR/DebugLoc.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include <set>
+
+namespace convergent_unroll {
+
+struct AutomaticChoice;
+
+/// How a loop is named to its author. Outlives the loop.
+struct LoopLabel {
+  /// \p Ordinal is 0 for a loop that is gone before the loops are numbered.
+  LoopLabel(const llvm::Loop &L, unsigned Ordinal);
+  LoopLabel(const llvm::Instruction &BackEdge, unsigned Ordinal);
+
+  const llvm::Function *F;
+  const llvm::MDNode *LoopID;
+  llvm::DebugLoc Start;
+  unsigned Ordinal;
+};
+
+/// A plan in words.
+struct PlanText {
+  PlanText() = default;
+  /// The code that \p Plan refers to must not have been rewritten yet.
+  PlanText(const LoopPlan &Plan, OperationInfo &Ops);
+
+  std::string Reason, Cure, Batching;
+  std::optional<llvm::DiagnosticInfoOptimizationBase::Argument> Obstacle;
+};
+
+/// The whole sentence: what is done, why, and what becomes of the loads.
+std::string getMessage(const LoopPlan &Plan, const PlanText &Text);
+
+/// Says each thing once, however many copies of a loop a function has come to
+/// hold by inlining and by the unrolling of outer loops.
+class RemarkWriter {
+public:
+  void report(const LoopLabel &Label, const LoopPlan &Plan, OperationInfo &Ops);
+  void report(const LoopLabel &Label, const LoopPlan &Plan,
+              const PlanText &Text);
+
+  /// Says why the cost model chose a loop or passed it over.
+  void report(const LoopLabel &Label, const AutomaticChoice &Choice,
+              OperationInfo &Ops);
+
+  /// Emits any remark about a loop. \p Fields go into optimisation records
+  /// only.
+  void
+  emit(const LoopLabel &Label, llvm::DiagnosticInfoIROptimization &&Remark,
+       llvm::StringRef Message,
+       llvm::ArrayRef<llvm::DiagnosticInfoOptimizationBase::Argument> Fields);
+
+private:
+  std::set<
+      std::tuple<const llvm::Function *, const llvm::Metadata *, std::string>>
+      Said;
+};
+
+/// Reports the batches of loops that were unrolled completely.
+void reportUnrolledLoads(const BatchPlan &Plan, OperationInfo &Ops);
+
+void reportRegisterCap(const llvm::Function &Kernel, unsigned Registers);
+
+} // namespace convergent_unroll
+
+#endif

@@ -1,0 +1,244 @@
+//===- Automatic.cpp - Chooses loops that have no count -------------------===//
+//
+// The numbers come from timing public programs: docs/automatic.md has the
+// method. Sizes are in instructions, as LLVM's unroller counts them.
+//
+//===----------------------------------------------------------------------===//
+
+#include "ConvergentUnroll/Plan/Automatic.h"
+#include "ConvergentUnroll/Cost/LoopTraits.h"
+#include "ConvergentUnroll/Cost/PeakRegisters.h"
+#include "ConvergentUnroll/Support/Instructions.h"
+#include "ConvergentUnroll/Plan/Batching/BatchPlanner.h"
+#include "ConvergentUnroll/Plan/Duplicable.h"
+#include "ConvergentUnroll/Plan/LoopKey.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+
+using namespace llvm;
+using namespace convergent_unroll;
+using Choice = AutomaticChoice;
+
+/// A body up to this size is mostly its wait for memory, and gets twice the
+/// copies.
+static constexpr unsigned SmallBody = 16;
+/// ptxas does not unroll a body of this size by itself.
+static constexpr unsigned LargeBody = 100;
+static constexpr unsigned ManyTrips = 64;
+static constexpr unsigned MaxGroupSize = 800;
+/// What one batch may fill; twice this in a loop that is sure to be long.
+static constexpr unsigned MaxRegistersInFlight = 16;
+
+bool convergent_unroll::isOpenToChoice(const Loop &L) {
+  return !getLoopKey(L.getLoopID()).empty() &&
+         hasUnrollTransformation(&L) == TM_Unspecified &&
+         hasVectorizeTransformation(&L) == TM_Unspecified &&
+         hasDistributeTransformation(&L) == TM_Unspecified &&
+         !readRequest(L.getLoopID());
+}
+
+std::optional<Choice::Kind>
+convergent_unroll::findReasonToSkip(const Loop &L, OperationInfo &Ops) {
+  const Target &T = Ops.getTarget(*L.getHeader()->getParent());
+  if (!T.getRegisterBudget())
+    return Choice::NotOnGPU;
+  if (!T.isKernel())
+    return Choice::NotInKernel;
+  if (L.getHeader()->getParent()->hasOptSize())
+    return Choice::OptimizedForSize;
+  if (!L.isInnermost())
+    return Choice::HoldsLoops;
+  if (!countLoadedRegisters(L, Ops))
+    return Choice::NoLoads;
+  return std::nullopt;
+}
+
+/// Why nobody else will overlap the loads of \p L; or that somebody will.
+static Choice::Kind findWhyLoadsWait(Loop &L, UnrollLimits &Limits,
+                                     ScalarEvolution &SE) {
+  if (anyIn(L, isConvergentCall))
+    return Choice::Convergent;
+  const SCEV *Trips = SE.getBackedgeTakenCount(&L);
+  if (isa<SCEVCouldNotCompute>(Trips) ||
+      SCEVExprContains(Trips, [](const SCEV *S) {
+        return isa<SCEVUDivExpr>(S) && !isa<SCEVConstant>(S->operands()[1]);
+      }))
+    return Choice::RunTimeStride;
+  if (Limits.getPreferredCount(L) == 1)
+    return Choice::TooLargeForLLVM;
+  return L.getNumBlocks() > 1 || anyIn(L, hasSlowPath)
+             ? Choice::Branches
+             : Choice::UnrolledByOthers;
+}
+
+namespace {
+
+/// How long a loop probably runs, as far as its code tells.
+enum class Length : std::uint8_t {
+  Unknown,
+  /// Long enough for more copies, but it must cost nothing if it is not.
+  Probable,
+  /// Long enough to repay resident threads with loads in flight.
+  Sure,
+};
+
+} // namespace
+
+/// An inner loop is sure to be long if its constant counts say so, and it is a
+/// sum or has a body that repays the guard in each round.
+static Length guessInnerLength(const LoopTraits &Traits, uint64_t Size) {
+  bool IsLong =
+      (Traits.TripsInNest >= ManyTrips && Size > 2 * SmallBody) ||
+      (Traits.Trips >= ManyTrips && Traits.sums() && Size <= SmallBody);
+  return IsLong && Traits.Stride == LoopTraits::Element ? Length::Sure
+                                                        : Length::Unknown;
+}
+
+/// An outermost loop is probably long if it sums an array, if all threads load
+/// the same addresses, or if it carries a value through more than a row. It may
+/// yet be a short filter. A sum is sure to be long if its count is a large
+/// constant, if its bound is also the number of threads, or if all threads read
+/// alike and the body is large, as in an n-body kernel.
+static Length guessOuterLength(const LoopTraits &Traits, uint64_t Size) {
+  bool IsSmall = Size <= SmallBody;
+  if (Traits.Trips.value_or(ManyTrips) < ManyTrips)
+    return Length::Unknown;
+  if (Traits.Stride == LoopTraits::FixedBlock)
+    return Traits.CarriesValues && IsSmall && !Traits.HasRowForEachBlock
+               ? Length::Probable
+               : Length::Unknown;
+  if (!(Traits.sums() || Traits.readsAlike()) ||
+      (Traits.Stride != LoopTraits::Element &&
+       Traits.Stride != LoopTraits::Grid))
+    return Length::Unknown;
+  bool IsSure = Traits.Trips || Traits.HasTripForEachThread ||
+                (Traits.readsAlike() && !IsSmall);
+  return Traits.sums() && IsSure ? Length::Sure : Length::Probable;
+}
+
+/// The count that would serve \p L best if registers and code were free.
+static unsigned getWantedCount(const Loop &L, const LoopTraits &Traits,
+                               Choice::Kind Why, uint64_t Size, Length Runs) {
+  bool IsSmall = Size <= SmallBody;
+  // A load under a condition takes registers for its address too.
+  if (Runs != Length::Unknown)
+    return IsSmall && Why != Choice::Branches && L.getNumBlocks() == 1 ? 16 : 8;
+  // Expect few trips from an inner loop with branches, such as a filter's
+  // window, and from a convergent loop that strides by the block's size.
+  bool IsShort =
+      (Why == Choice::Branches && !L.isOutermost()) ||
+      (Why == Choice::Convergent && Traits.Stride == LoopTraits::Block);
+  bool WantsEight = (IsSmall && !IsShort) || Traits.Trips >= ManyTrips ||
+                    Why == Choice::TooFewCopies;
+  // Such a kernel is often launched with a thread for each element.
+  bool IsElementwise = Traits.Stride == LoopTraits::Grid && L.isOutermost() &&
+                       !Traits.CarriesValues;
+  return (WantsEight ? 8 : 4) / (IsElementwise ? 2 : 1);
+}
+
+/// The fewest copies that gain anything on what LLVM and ptxas would do.
+static unsigned getLeastCount(Loop &L, UnrollLimits &Limits, Choice::Kind Why,
+                              uint64_t Size) {
+  if (Why == Choice::TooFewCopies)
+    return std::max(Limits.getPreferredCount(L), 4U);
+  // Two do not repay a guard in each round of an outer loop.
+  return Size >= LargeBody || (Why == Choice::RunTimeStride && L.isOutermost())
+             ? 2
+             : 4;
+}
+
+/// A plan is worth having if its last copy's loads go out with its first's.
+static Choice::Kind judge(const LoopPlan &Plan, Choice::Kind Why) {
+  if (Plan.Shape == Form::ExitsKept)
+    return Choice::KeepsExits;
+  if (!Plan.unrolls())
+    return Choice::CannotUnroll;
+  // ptxas moves loads past a relaxed atomic by itself, once there are copies.
+  auto WaitsForAtomic = [](const LoadVerdict &Load) {
+    return Load.Hindered &&
+           isa_and_present<AtomicRMWInst>(Load.Hindered->Culprit);
+  };
+  bool Overlaps = Plan.Loads.overlapsCopies(Plan.Count) ||
+                  (Why == Choice::RunTimeStride && Plan.Count > 2 &&
+                   any_of(Plan.Loads.Loads, WaitsForAtomic));
+  return Overlaps ? Why : Choice::LoadsStay;
+}
+
+AutomaticChoice convergent_unroll::chooseCount(Loop &L,
+                                               PlanningContext Context) {
+  Function &F = *L.getHeader()->getParent();
+  OperationInfo &Ops = Context.Facts.Ops;
+  FunctionAnalysisManager &FAM = Context.Facts.FAM;
+  if (std::optional<Choice::Kind> Why = findReasonToSkip(L, Ops))
+    return {*Why};
+  for (const Loop *Outer = L.getParentLoop(); Outer;
+       Outer = Outer->getParentLoop())
+    if (auto Request = Context.Options.getRequest(*Outer);
+        Request && Request->Count > 1)
+      return {Choice::InCountedLoop};
+  if (LoopPlan Refusal({UnrollRequest::Bare});
+      !checkDuplicable(L, FAM.getResult<LoopAnalysis>(F), Refusal))
+    return {Choice::CannotUnroll, std::move(Refusal)};
+  auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
+  const Target &T = Ops.getTarget(F);
+  UnrollLimits Limits(Context.Options, F, FAM);
+  LoopTraits Traits(L, SE, FAM.getResult<DominatorTreeAnalysis>(F), Ops,
+                    Context.Facts.Uniform.get(F, Group::Block));
+  uint64_t Size = Limits.getCost(L, 1);
+
+  // Outdoing LLVM's own unroller has been timed on NVIDIA's GPUs alone.
+  bool MayOutdo =
+      T.addressesByPointer() && Ops.getScope(L).Ties == Scope::Thread;
+  Length Runs = !MayOutdo         ? Length::Unknown
+                : L.isOutermost() ? guessOuterLength(Traits, Size)
+                                  : guessInnerLength(Traits, Size);
+  Choice::Kind Why = findWhyLoadsWait(L, Limits, SE);
+  if (Why == Choice::UnrolledByOthers) {
+    if (Runs == Length::Unknown && !(MayOutdo && Traits.readsAlike()))
+      return {Why};
+    Why = Choice::TooFewCopies;
+  }
+
+  unsigned Count = getWantedCount(L, Traits, Why, Size, Runs);
+  Choice::Kind Limit = Choice::FewTrips;
+  auto HalveWhile = [&](Choice::Kind Because, auto IsTooMany) {
+    for (; Count > 1 && IsTooMany(); Count /= 2)
+      Limit = Because;
+  };
+  const PeakRegisters &Peak = getPeakRegisters(F, FAM);
+  unsigned Loaded = countLoadedRegisters(L, Ops);
+  // A thread that takes its state through many large steps gains more from a
+  // few loads in flight than from other threads.
+  bool IsTimeStep = MayOutdo && Why == Choice::TooLargeForLLVM &&
+                    L.isOutermost() && Traits.Stride == LoopTraits::Element &&
+                    Traits.CarriesValues;
+  HalveWhile(Choice::FewTrips,
+             [&] { return Traits.Trips && Count >= *Traits.Trips; });
+  HalveWhile(Choice::LargeBody,
+             [&] { return Limits.getCost(L, Count) > MaxGroupSize; });
+  HalveWhile(Choice::Registers, [&] {
+    unsigned Added = (Count - 1) * Loaded;
+    if (!Peak.fitsLargestBlock(T, Added))
+      return true;
+    if (Runs == Length::Sure)
+      return Count * Loaded > 2 * MaxRegistersInFlight;
+    return Count * Loaded > MaxRegistersInFlight ||
+           (Added > Peak.getRoomIn(L, T) + 2 && !(IsTimeStep && Count <= 4));
+  });
+  if (Count < getLeastCount(L, Limits, Why, Size))
+    return {Why == Choice::TooFewCopies ? Choice::UnrolledByOthers : Limit};
+
+  LoopPlan Plan = makePlan(L,
+                           {UnrollRequest::Counted, Count, /*BatchLoads=*/true,
+                            UnrollRequest::CostModel},
+                           Context);
+  // Left to itself, ptxas issues a batch piecemeal to stay within 32 registers.
+  Plan.WantsRegisters = Runs == Length::Sure && L.getNumBlocks() == 1;
+  // With few trips the remainder does all the work, so LLVM may unroll it as
+  // usual. In an inner loop, LLVM's own guard would run in every outer
+  // iteration.
+  Plan.LetsLLVMUnrollRemainder =
+      MayOutdo && (L.isOutermost() || Why == Choice::TooFewCopies) &&
+      hasVectorizeTransformation(&L) == TM_Unspecified;
+  return {judge(Plan, Why), std::move(Plan)};
+}

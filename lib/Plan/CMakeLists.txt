@@ -1,0 +1,22 @@
+convergent_unroll_library(ConvergentUnrollPlan
+  Automatic.cpp
+  AutomaticComplete.cpp
+  Canonical.cpp
+  Duplicable.cpp
+  FunctionPlan.cpp
+  Hoisting.cpp
+  Lookahead.cpp
+  LoopKey.cpp
+  LoopMetadata.cpp
+  LoopPlanner.cpp
+  RegisterCap.cpp
+  RemainderPlanner.cpp
+  Remarks.cpp
+  Settings.cpp
+  UnrollLimits.cpp
+  UnrollRequest.cpp
+  Batching/BatchBuilder.cpp
+  Batching/BatchPlanner.cpp
+  Batching/ExecutionOrder.cpp
+)
+target_link_libraries(ConvergentUnrollPlan PUBLIC ConvergentUnrollCost ConvergentUnrollTuning)

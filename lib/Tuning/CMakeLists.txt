@@ -1,0 +1,3 @@
+convergent_unroll_library(ConvergentUnrollTuning
+  TuningFile.cpp
+)
