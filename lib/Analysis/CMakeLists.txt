@@ -3,6 +3,7 @@ convergent_unroll_library(ConvergentUnrollAnalysis
   SourceNames.cpp
   Memory/AddressDistance.cpp
   Memory/Annotations.cpp
+  Memory/IvdepBrackets.cpp
   Memory/IvdepCopies.cpp
   Memory/MemoryObjects.cpp
   Memory/NamedArray.cpp

@@ -1,7 +1,6 @@
 //===- PeakRegisters.cpp - The most values that are live at once ----------===//
 
 #include "ConvergentUnroll/Cost/PeakRegisters.h"
-#include "ConvergentUnroll/Cost/RegisterPressure.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -12,6 +11,16 @@ using namespace convergent_unroll;
 AnalysisKey PeakRegistersAnalysis::Key;
 
 using ValueSet = SmallPtrSet<const Value *, 16>;
+
+unsigned convergent_unroll::getRegisterCount(const Value &V) {
+  const auto *I = dyn_cast<Instruction>(&V);
+  // Kernel arguments are read from constant memory, and conditions have
+  // registers of their own.
+  if (!I || !V.getType()->isSized() || V.getType()->isIntegerTy(1))
+    return 0;
+  return divideCeil(
+      I->getDataLayout().getTypeStoreSize(V.getType()).getKnownMinValue(), 4);
+}
 
 /// The value whose register serves for \p V: an instruction can add a constant
 /// to an address as it uses it.

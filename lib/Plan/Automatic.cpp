@@ -8,26 +8,38 @@
 #include "ConvergentUnroll/Plan/Automatic.h"
 #include "ConvergentUnroll/Cost/LoopTraits.h"
 #include "ConvergentUnroll/Cost/PeakRegisters.h"
-#include "ConvergentUnroll/Support/Instructions.h"
 #include "ConvergentUnroll/Plan/Batching/BatchPlanner.h"
 #include "ConvergentUnroll/Plan/Duplicable.h"
 #include "ConvergentUnroll/Plan/LoopKey.h"
+#include "ConvergentUnroll/Support/Instructions.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
-using Choice = AutomaticChoice;
 
-/// A body up to this size is mostly its wait for memory, and gets twice the
-/// copies.
-static constexpr unsigned SmallBody = 16;
-/// ptxas does not unroll a body of this size by itself.
-static constexpr unsigned LargeBody = 100;
-static constexpr unsigned ManyTrips = 64;
-static constexpr unsigned MaxGroupSize = 800;
-/// What one batch may fill; twice this in a loop that is sure to be long.
-static constexpr unsigned MaxRegistersInFlight = 16;
+static cl::opt<unsigned>
+    SmallBody("convergent-unroll-auto-small-body", cl::Hidden, cl::init(16),
+              cl::desc("A body up to this size is mostly its wait for memory, "
+                       "and gets twice the copies"));
+
+static cl::opt<unsigned> LargeBody(
+    "convergent-unroll-auto-large-body", cl::Hidden, cl::init(100),
+    cl::desc("The size from which ptxas does not unroll a body by itself"));
+
+static cl::opt<unsigned>
+    ManyTrips("convergent-unroll-auto-many-trips", cl::Hidden, cl::init(64),
+              cl::desc("The trips from which a loop counts as long"));
+
+static cl::opt<unsigned> MaxGroupSize(
+    "convergent-unroll-auto-max-group-size", cl::Hidden, cl::init(800),
+    cl::desc("The most instructions that chosen copies may come to"));
+
+static cl::opt<unsigned> MaxRegistersInFlight(
+    "convergent-unroll-auto-max-registers-in-flight", cl::Hidden, cl::init(16),
+    cl::desc("The registers that a chosen batch may fill; twice this in a loop "
+             "that is sure to be long"));
 
 bool convergent_unroll::isOpenToChoice(const Loop &L) {
   return !getLoopKey(L.getLoopID()).empty() &&
@@ -37,38 +49,37 @@ bool convergent_unroll::isOpenToChoice(const Loop &L) {
          !readRequest(L.getLoopID());
 }
 
-std::optional<Choice::Kind>
+std::optional<NotWorthIt>
 convergent_unroll::findReasonToSkip(const Loop &L, OperationInfo &Ops) {
   const Target &T = Ops.getTarget(*L.getHeader()->getParent());
   if (!T.getRegisterBudget())
-    return Choice::NotOnGPU;
+    return NotWorthIt::NotOnGPU;
   if (!T.isKernel())
-    return Choice::NotInKernel;
+    return NotWorthIt::NotInKernel;
   if (L.getHeader()->getParent()->hasOptSize())
-    return Choice::OptimizedForSize;
+    return NotWorthIt::OptimizedForSize;
   if (!L.isInnermost())
-    return Choice::HoldsLoops;
+    return NotWorthIt::HoldsLoops;
   if (!countLoadedRegisters(L, Ops))
-    return Choice::NoLoads;
+    return NotWorthIt::NoLoads;
   return std::nullopt;
 }
 
-/// Why nobody else will overlap the loads of \p L; or that somebody will.
-static Choice::Kind findWhyLoadsWait(Loop &L, UnrollLimits &Limits,
-                                     ScalarEvolution &SE) {
+/// Why nobody else will overlap the loads of \p L well.
+static Gain findWhyLoadsWait(Loop &L, UnrollLimits &Limits,
+                             ScalarEvolution &SE) {
   if (anyIn(L, isConvergentCall))
-    return Choice::Convergent;
+    return Gain::Convergent;
   const SCEV *Trips = SE.getBackedgeTakenCount(&L);
   if (isa<SCEVCouldNotCompute>(Trips) ||
       SCEVExprContains(Trips, [](const SCEV *S) {
         return isa<SCEVUDivExpr>(S) && !isa<SCEVConstant>(S->operands()[1]);
       }))
-    return Choice::RunTimeStride;
+    return Gain::RunTimeStride;
   if (Limits.getPreferredCount(L) == 1)
-    return Choice::TooLargeForLLVM;
-  return L.getNumBlocks() > 1 || anyIn(L, hasSlowPath)
-             ? Choice::Branches
-             : Choice::UnrolledByOthers;
+    return Gain::TooLargeForLLVM;
+  return L.getNumBlocks() > 1 || anyIn(L, hasSlowPath) ? Gain::Branches
+                                                       : Gain::TooFewCopies;
 }
 
 namespace {
@@ -88,8 +99,9 @@ enum class Length : std::uint8_t {
 /// sum or has a body that repays the guard in each round.
 static Length guessInnerLength(const LoopTraits &Traits, uint64_t Size) {
   bool IsLong =
-      (Traits.TripsInNest >= ManyTrips && Size > 2 * SmallBody) ||
-      (Traits.Trips >= ManyTrips && Traits.sums() && Size <= SmallBody);
+      (Traits.TripsInNest >= ManyTrips.getValue() && Size > 2 * SmallBody) ||
+      (Traits.Trips >= ManyTrips.getValue() && Traits.sums() &&
+       Size <= SmallBody);
   return IsLong && Traits.Stride == LoopTraits::Element ? Length::Sure
                                                         : Length::Unknown;
 }
@@ -101,7 +113,7 @@ static Length guessInnerLength(const LoopTraits &Traits, uint64_t Size) {
 /// alike and the body is large, as in an n-body kernel.
 static Length guessOuterLength(const LoopTraits &Traits, uint64_t Size) {
   bool IsSmall = Size <= SmallBody;
-  if (Traits.Trips.value_or(ManyTrips) < ManyTrips)
+  if (Traits.Trips.value_or(ManyTrips.getValue()) < ManyTrips)
     return Length::Unknown;
   if (Traits.Stride == LoopTraits::FixedBlock)
     return Traits.CarriesValues && IsSmall && !Traits.HasRowForEachBlock
@@ -118,18 +130,19 @@ static Length guessOuterLength(const LoopTraits &Traits, uint64_t Size) {
 
 /// The count that would serve \p L best if registers and code were free.
 static unsigned getWantedCount(const Loop &L, const LoopTraits &Traits,
-                               Choice::Kind Why, uint64_t Size, Length Runs) {
+                               Gain Why, uint64_t Size, Length Runs) {
   bool IsSmall = Size <= SmallBody;
   // A load under a condition takes registers for its address too.
   if (Runs != Length::Unknown)
-    return IsSmall && Why != Choice::Branches && L.getNumBlocks() == 1 ? 16 : 8;
+    return IsSmall && Why != Gain::Branches && L.getNumBlocks() == 1 ? 16 : 8;
   // Expect few trips from an inner loop with branches, such as a filter's
   // window, and from a convergent loop that strides by the block's size.
   bool IsShort =
-      (Why == Choice::Branches && !L.isOutermost()) ||
-      (Why == Choice::Convergent && Traits.Stride == LoopTraits::Block);
-  bool WantsEight = (IsSmall && !IsShort) || Traits.Trips >= ManyTrips ||
-                    Why == Choice::TooFewCopies;
+      (Why == Gain::Branches && !L.isOutermost()) ||
+      (Why == Gain::Convergent && Traits.Stride == LoopTraits::Block);
+  bool WantsEight = (IsSmall && !IsShort) ||
+                    Traits.Trips >= ManyTrips.getValue() ||
+                    Why == Gain::TooFewCopies;
   // Such a kernel is often launched with a thread for each element.
   bool IsElementwise = Traits.Stride == LoopTraits::Grid && L.isOutermost() &&
                        !Traits.CarriesValues;
@@ -137,31 +150,37 @@ static unsigned getWantedCount(const Loop &L, const LoopTraits &Traits,
 }
 
 /// The fewest copies that gain anything on what LLVM and ptxas would do.
-static unsigned getLeastCount(Loop &L, UnrollLimits &Limits, Choice::Kind Why,
+static unsigned getLeastCount(Loop &L, UnrollLimits &Limits, Gain Why,
                               uint64_t Size) {
-  if (Why == Choice::TooFewCopies)
+  if (Why == Gain::TooFewCopies)
     return std::max(Limits.getPreferredCount(L), 4U);
   // Two do not repay a guard in each round of an outer loop.
-  return Size >= LargeBody || (Why == Choice::RunTimeStride && L.isOutermost())
+  return Size >= LargeBody || (Why == Gain::RunTimeStride && L.isOutermost())
              ? 2
              : 4;
 }
 
+static AutomaticChoice passOver(Reason Why) {
+  return {LoopPlan({UnrollRequest::Counted, 1, /*BatchLoads=*/false,
+                    UnrollRequest::CostModel})
+              .leaveRolled(Why)};
+}
+
 /// A plan is worth having if its last copy's loads go out with its first's.
-static Choice::Kind judge(const LoopPlan &Plan, Choice::Kind Why) {
-  if (Plan.Shape == Form::ExitsKept)
-    return Choice::KeepsExits;
-  if (!Plan.unrolls())
-    return Choice::CannotUnroll;
+static AutomaticChoice judge(LoopPlan Plan, Gain Why) {
+  if (Plan.Shape == Form::ExitsKept || !Plan.unrolls())
+    return {Plan.leaveRolled(Plan.Why)};
   // ptxas moves loads past a relaxed atomic by itself, once there are copies.
   auto WaitsForAtomic = [](const LoadVerdict &Load) {
     return Load.Hindered &&
            isa_and_present<AtomicRMWInst>(Load.Hindered->Culprit);
   };
   bool Overlaps = Plan.Loads.overlapsCopies(Plan.Count) ||
-                  (Why == Choice::RunTimeStride && Plan.Count > 2 &&
+                  (Why == Gain::RunTimeStride && Plan.Count > 2 &&
                    any_of(Plan.Loads.Loads, WaitsForAtomic));
-  return Overlaps ? Why : Choice::LoadsStay;
+  if (!Overlaps)
+    return {Plan.leaveRolled(NotWorthIt::LoadsStay)};
+  return {std::move(Plan), Why};
 }
 
 AutomaticChoice convergent_unroll::chooseCount(Loop &L,
@@ -169,39 +188,35 @@ AutomaticChoice convergent_unroll::chooseCount(Loop &L,
   Function &F = *L.getHeader()->getParent();
   OperationInfo &Ops = Context.Facts.Ops;
   FunctionAnalysisManager &FAM = Context.Facts.FAM;
-  if (std::optional<Choice::Kind> Why = findReasonToSkip(L, Ops))
-    return {*Why};
+  if (std::optional<NotWorthIt> Why = findReasonToSkip(L, Ops))
+    return passOver(*Why);
   for (const Loop *Outer = L.getParentLoop(); Outer;
        Outer = Outer->getParentLoop())
-    if (auto Request = Context.Options.getRequest(*Outer);
-        Request && Request->Count > 1)
-      return {Choice::InCountedLoop};
+    if (auto Request = Context.Asked.get(*Outer); Request && Request->Count > 1)
+      return passOver(NotWorthIt::InCountedLoop);
   if (LoopPlan Refusal({UnrollRequest::Bare});
       !checkDuplicable(L, FAM.getResult<LoopAnalysis>(F), Refusal))
-    return {Choice::CannotUnroll, std::move(Refusal)};
+    return passOver(Refusal.Why);
   auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
   const Target &T = Ops.getTarget(F);
-  UnrollLimits Limits(Context.Options, F, FAM);
+  UnrollLimits Limits(Context, F, FAM);
   LoopTraits Traits(L, SE, FAM.getResult<DominatorTreeAnalysis>(F), Ops,
                     Context.Facts.Uniform.get(F, Group::Block));
   uint64_t Size = Limits.getCost(L, 1);
 
-  // Outdoing LLVM's own unroller has been timed on NVIDIA's GPUs alone.
   bool MayOutdo =
-      T.addressesByPointer() && Ops.getScope(L).Ties == Scope::Thread;
+      T.hasMeasuredCostModel() && Ops.getScope(L).Ties == Scope::Thread;
   Length Runs = !MayOutdo         ? Length::Unknown
                 : L.isOutermost() ? guessOuterLength(Traits, Size)
                                   : guessInnerLength(Traits, Size);
-  Choice::Kind Why = findWhyLoadsWait(L, Limits, SE);
-  if (Why == Choice::UnrolledByOthers) {
-    if (Runs == Length::Unknown && !(MayOutdo && Traits.readsAlike()))
-      return {Why};
-    Why = Choice::TooFewCopies;
-  }
+  Gain Why = findWhyLoadsWait(L, Limits, SE);
+  if (Why == Gain::TooFewCopies && Runs == Length::Unknown &&
+      !(MayOutdo && Traits.readsAlike()))
+    return passOver(NotWorthIt::UnrolledByOthers);
 
   unsigned Count = getWantedCount(L, Traits, Why, Size, Runs);
-  Choice::Kind Limit = Choice::FewTrips;
-  auto HalveWhile = [&](Choice::Kind Because, auto IsTooMany) {
+  NotWorthIt Limit = NotWorthIt::FewTrips;
+  auto HalveWhile = [&](NotWorthIt Because, auto IsTooMany) {
     for (; Count > 1 && IsTooMany(); Count /= 2)
       Limit = Because;
   };
@@ -209,14 +224,14 @@ AutomaticChoice convergent_unroll::chooseCount(Loop &L,
   unsigned Loaded = countLoadedRegisters(L, Ops);
   // A thread that takes its state through many large steps gains more from a
   // few loads in flight than from other threads.
-  bool IsTimeStep = MayOutdo && Why == Choice::TooLargeForLLVM &&
+  bool IsTimeStep = MayOutdo && Why == Gain::TooLargeForLLVM &&
                     L.isOutermost() && Traits.Stride == LoopTraits::Element &&
                     Traits.CarriesValues;
-  HalveWhile(Choice::FewTrips,
+  HalveWhile(NotWorthIt::FewTrips,
              [&] { return Traits.Trips && Count >= *Traits.Trips; });
-  HalveWhile(Choice::LargeBody,
+  HalveWhile(NotWorthIt::LargeBody,
              [&] { return Limits.getCost(L, Count) > MaxGroupSize; });
-  HalveWhile(Choice::Registers, [&] {
+  HalveWhile(NotWorthIt::Registers, [&] {
     unsigned Added = (Count - 1) * Loaded;
     if (!Peak.fitsLargestBlock(T, Added))
       return true;
@@ -226,7 +241,8 @@ AutomaticChoice convergent_unroll::chooseCount(Loop &L,
            (Added > Peak.getRoomIn(L, T) + 2 && !(IsTimeStep && Count <= 4));
   });
   if (Count < getLeastCount(L, Limits, Why, Size))
-    return {Why == Choice::TooFewCopies ? Choice::UnrolledByOthers : Limit};
+    return passOver(Why == Gain::TooFewCopies ? NotWorthIt::UnrolledByOthers
+                                              : Limit);
 
   LoopPlan Plan = makePlan(L,
                            {UnrollRequest::Counted, Count, /*BatchLoads=*/true,
@@ -238,7 +254,7 @@ AutomaticChoice convergent_unroll::chooseCount(Loop &L,
   // usual. In an inner loop, LLVM's own guard would run in every outer
   // iteration.
   Plan.LetsLLVMUnrollRemainder =
-      MayOutdo && (L.isOutermost() || Why == Choice::TooFewCopies) &&
+      MayOutdo && (L.isOutermost() || Why == Gain::TooFewCopies) &&
       hasVectorizeTransformation(&L) == TM_Unspecified;
-  return {judge(Plan, Why), std::move(Plan)};
+  return judge(std::move(Plan), Why);
 }

@@ -9,20 +9,32 @@
 #include "ConvergentUnroll/Analysis/Memory/PlainAccess.h"
 #include "ConvergentUnroll/Analysis/TripCount/ConstantTrips.h"
 #include "ConvergentUnroll/Cost/PeakRegisters.h"
-#include "ConvergentUnroll/Cost/RegisterPressure.h"
-#include "ConvergentUnroll/Support/Instructions.h"
 #include "ConvergentUnroll/Plan/Automatic.h"
+#include "ConvergentUnroll/Support/Instructions.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Support/CommandLine.h"
 #include <numeric>
 
 using namespace llvm;
 using namespace convergent_unroll;
 
-/// The most instructions that a loop is unrolled to, with and without an array.
-static constexpr unsigned MaxSizeForArray = 4000, MaxSizeForFolding = 1200;
-/// The most that a kernel grows to, however many such loops it has.
-static constexpr unsigned MaxKernelSize = 20000;
+static cl::opt<unsigned>
+    MaxSizeForArray("convergent-unroll-auto-max-size-for-array", cl::Hidden,
+                    cl::init(4000),
+                    cl::desc("The most instructions that a loop is unrolled "
+                             "to, to bring an array into registers"));
+
+static cl::opt<unsigned>
+    MaxSizeForFolding("convergent-unroll-auto-max-size-for-folding", cl::Hidden,
+                      cl::init(1200),
+                      cl::desc("The most instructions that any other loop is "
+                               "unrolled to, completely"));
+
+static cl::opt<unsigned> MaxKernelSize(
+    "convergent-unroll-auto-max-kernel-size", cl::Hidden, cl::init(20000),
+    cl::desc(
+        "The most instructions that complete unrolling lets a kernel grow to"));
 
 /// Whether \p Address, and every address made from it, is a function of
 /// counters and constants alone.
@@ -101,22 +113,22 @@ static unsigned countRereadRegisters(const Loop &L, ScalarEvolution &SE,
   return Registers;
 }
 
-std::optional<AutomaticChoice::Kind> convergent_unroll::chooseCompleteUnrolling(
-    Loop &L, Settings &Options, UnrollLimits &Limits, ScalarEvolution &SE) {
+std::optional<Gain> convergent_unroll::chooseCompleteUnrolling(
+    Loop &L, ModuleContext Context, UnrollLimits &Limits, ScalarEvolution &SE) {
   const Function &F = *L.getHeader()->getParent();
   unsigned Trips = getConstantTrips(L, SE).Counted;
-  OperationInfo Ops;
+  OperationInfo &Ops = Context.Ops;
   const Target &T = Ops.getTarget(F);
   // A callee's loop comes up again once it is inlined. Other back ends cannot
   // be held to a register count, and AMDGPU's unrolls such loops by itself.
   if (!Trips || !L.isInnermost() || !T.isKernel() ||
-      Target::getKernelOfBody(F) || !T.addressesByPointer() || F.hasOptSize() ||
-      Limits.isSmallAndCounted(L) || maySignalPartner(L, Ops))
+      Target::getKernelOfBody(F) || !T.hasMeasuredCostModel() ||
+      F.hasOptSize() || Limits.isSmallAndCounted(L) || maySignalPartner(L, Ops))
     return std::nullopt;
   // A larger body could put that loop's request over the size limit.
   for (const Loop *Outer = L.getParentLoop(); Outer;
        Outer = Outer->getParentLoop())
-    if (Options.getRequest(*Outer))
+    if (Context.Asked.get(*Outer))
       return std::nullopt;
   uint64_t Size = Limits.getCost(L, Trips);
   bool WalksArray = Size <= MaxSizeForArray && walksPrivateArray(L, SE);
@@ -133,6 +145,5 @@ std::optional<AutomaticChoice::Kind> convergent_unroll::chooseCompleteUnrolling(
           T.getRegisterBudget() ||
       !PeakRegisters(F).fitsLargestBlock(T, Added))
     return std::nullopt;
-  return WalksArray ? AutomaticChoice::ArrayInRegisters
-                    : AutomaticChoice::ConstantTrips;
+  return WalksArray ? Gain::ArrayInRegisters : Gain::ConstantTrips;
 }

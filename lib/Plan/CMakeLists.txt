@@ -3,20 +3,26 @@ convergent_unroll_library(ConvergentUnrollPlan
   AutomaticComplete.cpp
   Canonical.cpp
   Duplicable.cpp
+  Exchanges.cpp
+  Explanations.cpp
   FunctionPlan.cpp
   Hoisting.cpp
   Lookahead.cpp
   LoopKey.cpp
   LoopMetadata.cpp
   LoopPlanner.cpp
+  Overrides.cpp
+  PinnedValues.cpp
   RegisterCap.cpp
   RemainderPlanner.cpp
+  RemainderPointers.cpp
   Remarks.cpp
-  Settings.cpp
+  Requests.cpp
   UnrollLimits.cpp
-  UnrollRequest.cpp
+  Batching/AheadPlanner.cpp
   Batching/BatchBuilder.cpp
   Batching/BatchPlanner.cpp
   Batching/ExecutionOrder.cpp
+  Batching/UnrolledLoads.cpp
 )
 target_link_libraries(ConvergentUnrollPlan PUBLIC ConvergentUnrollCost ConvergentUnrollTuning)

@@ -12,7 +12,8 @@ using namespace convergent_unroll;
 
 bool convergent_unroll::refuseIrreducibleCycles(Function &F,
                                                 FunctionAnalysisManager &FAM,
-                                                RemarkWriter &Remarks) {
+                                                RemarkWriter &Remarks,
+                                                OperationInfo &Ops) {
   bool Changed = false;
   const LoopInfo &LI = FAM.getResult<LoopAnalysis>(F);
   for (BasicBlock &BB : F) {
@@ -26,9 +27,8 @@ bool convergent_unroll::refuseIrreducibleCycles(Function &F,
     const Cycle *C = FAM.getResult<CycleAnalysis>(F).getCycle(&BB);
     if (!C || C->isReducible() || !isOurs(to_vector(C->blocks())))
       continue;
-    OperationInfo Ops;
     Remarks.report(LoopLabel(Branch, 0),
-                   LoopPlan(*Request).refuse(Reason::Irreducible), Ops);
+                   LoopPlan(*Request).refuse(Unsafe::Irreducible), Ops);
     Branch.setMetadata(LLVMContext::MD_loop, withoutRequest(*LoopID));
     Changed = true;
   }

@@ -24,7 +24,7 @@ static std::optional<std::string> findFixedAsmName(LoopBlocksRPO &Order) {
 }
 
 bool convergent_unroll::checkDuplicable(Loop &L, LoopInfo &LI, LoopPlan &Plan) {
-  auto Refuse = [&](Reason Why) {
+  auto Refuse = [&](Unsafe Why) {
     Plan.refuse(Why);
     return false;
   };
@@ -34,25 +34,25 @@ bool convergent_unroll::checkDuplicable(Loop &L, LoopInfo &LI, LoopPlan &Plan) {
   for (const BasicBlock *BB : L.blocks()) {
     if (BB->hasAddressTaken() ||
         isa<IndirectBrInst, CallBrInst>(BB->getTerminator()))
-      return Refuse(Reason::IndirectBranch);
+      return Refuse(Unsafe::IndirectBranch);
     for (const Instruction &I : *BB) {
       if (const auto *Call = dyn_cast<CallBase>(&I);
           Call && Call->cannotDuplicate())
-        return Refuse(Reason::NoDuplicateCall);
+        return Refuse(Unsafe::NoDuplicateCall);
       if (I.getType()->isTokenTy() && any_of(I.users(), IsOutside))
-        return Refuse(Reason::TokenUsedAfter);
+        return Refuse(Unsafe::TokenUsedAfter);
     }
   }
   if (!L.isLoopSimplifyForm() ||
       !isa<BranchInst>(L.getLoopLatch()->getTerminator()))
-    return Refuse(Reason::UnusualEntryOrExit);
+    return Refuse(Unsafe::UnusualEntryOrExit);
   LoopBlocksRPO Order(&L);
   Order.perform(&LI);
   if (containsIrreducibleCFG<const BasicBlock *>(Order, LI))
-    return Refuse(Reason::Irreducible);
+    return Refuse(Unsafe::Irreducible);
   if (std::optional<std::string> Name = findFixedAsmName(Order)) {
     Plan.AsmName = *Name;
-    return Refuse(Reason::FixedAsmName);
+    return Refuse(Unsafe::FixedAsmName);
   }
   return true;
 }

@@ -9,8 +9,8 @@
 
 #include "ConvergentUnroll/Plan/FunctionPlan.h"
 #include "ConvergentUnroll/Plan/LoopKey.h"
-#include "ConvergentUnroll/Plan/Remarks.h"
 #include "ConvergentUnroll/Plan/RegisterCap.h"
+#include "ConvergentUnroll/Plan/Remarks.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/IR/StructuralHash.h"
 #include "llvm/Support/Debug.h"
@@ -22,21 +22,21 @@ using namespace convergent_unroll;
 
 STATISTIC(NumPlannedAgain, "Functions planned again without a hoist");
 
-bool convergent_unroll::getsPlan(const Loop &L, Settings &Options) {
-  OperationInfo Ops;
-  return Options.getRequest(L) ||
-         (Options.Automatic && isOpenToChoice(L) && !findReasonToSkip(L, Ops));
+bool convergent_unroll::getsPlan(const Loop &L, ModuleContext Context) {
+  return Context.Asked.get(L) ||
+         (Context.Options.Automatic && isOpenToChoice(L) &&
+          !findReasonToSkip(L, Context.Ops));
 }
 
 static void planLoop(Loop &L, FunctionPlan &Plan, PlanningContext Context) {
-  std::optional<UnrollRequest> Request = Context.Options.getRequest(L);
+  std::optional<UnrollRequest> Request = Context.Asked.get(L);
   if (Context.Options.Automatic &&
       (Request ? Request->What == UnrollRequest::Bare : isOpenToChoice(L))) {
     AutomaticChoice Choice = chooseCount(L, Context);
-    if (Choice.isChosen())
-      Plan.Loops.insert({&L, *Choice.Plan});
+    if (Choice.Expected)
+      Plan.Loops.insert({&L, Choice.Plan});
     // A bare pragma that is passed over still gets what it would have.
-    if (Choice.isChosen() || !Request) {
+    if (Choice.Expected || !Request) {
       Plan.Choices.try_emplace(&L, std::move(Choice));
       return;
     }
@@ -76,7 +76,7 @@ class FunctionPlanner {
 public:
   FunctionPlanner(Function &F, FunctionPlan &Plan) : F(&F), Plan(&Plan) {}
 
-  void plan(Settings &Options, ModuleFacts &Facts);
+  void plan(ModuleContext Context, ModuleFacts &Facts);
   /// Gives whether the plan is final.
   bool settle(FunctionAnalysisManager &FAM);
 
@@ -93,14 +93,14 @@ private:
 
 } // namespace
 
-void FunctionPlanner::plan(Settings &Options, ModuleFacts &Facts) {
+void FunctionPlanner::plan(ModuleContext Context, ModuleFacts &Facts) {
   Plan->Loops.remove_if(
       [&](const auto &Entry) { return !staysRolled(*Entry.first); });
   for (Loop *L : Facts.FAM.getResult<LoopAnalysis>(*F).getLoopsInPreorder()) {
     if (staysRolled(*L))
       continue;
     Plan->Choices.erase(L);
-    planLoop(*L, *Plan, {Options, Facts, Plan->Preheaders});
+    planLoop(*L, *Plan, {Context, Facts, Plan->Preheaders});
   }
 
   LLVM_DEBUG({
@@ -109,9 +109,10 @@ void FunctionPlanner::plan(Settings &Options, ModuleFacts &Facts) {
              << ": " << getMessage(Own, PlanText(Own, Facts.Ops)) << '\n';
   });
 
-  if (Options.batchesLoadsIn(*F))
+  if (Context.Options.batchesLoadsIn(*F))
     Plan->Unrolled = planUnrolledBatches(*F, *Plan, Facts);
-  if (Options.ChoosesCaps && !Options.RegisterCaps.contains(F->getName()))
+  if (Context.Options.ChoosesCaps &&
+      !Context.Asked.Tuned.RegisterCaps.contains(F->getName()))
     Plan->RegisterCap = planRegisterCap(*F, Plan->Loops, Facts.Ops, Facts.FAM);
 }
 
@@ -139,7 +140,7 @@ bool FunctionPlanner::settle(FunctionAnalysisManager &FAM) {
 
 std::vector<FunctionPlan>
 convergent_unroll::planFunctions(ArrayRef<Function *> Functions,
-                                 Settings &Options,
+                                 ModuleContext Context,
                                  FunctionAnalysisManager &FAM) {
 #ifndef NDEBUG
   hash_code Before = hashCode(Functions);
@@ -147,16 +148,17 @@ convergent_unroll::planFunctions(ArrayRef<Function *> Functions,
   std::vector<FunctionPlan> Plans;
   Plans.reserve(Functions.size());
   for (Hoisting &Preheaders : tryHoisting(
-           Functions, [&](const Loop &L) { return getsPlan(L, Options); }, FAM))
+           Functions, [&](const Loop &L) { return getsPlan(L, Context); },
+           Context.Ops, FAM))
     Plans.push_back({std::move(Preheaders)});
 
   std::vector<FunctionPlanner> Pending;
   for (auto [F, Plan] : zip_equal(Functions, Plans))
     Pending.emplace_back(*F, Plan);
   while (!Pending.empty()) {
-    ModuleFacts Facts(FAM);
+    ModuleFacts Facts(FAM, Context.Ops);
     for (FunctionPlanner &Planner : Pending)
-      Planner.plan(Options, Facts);
+      Planner.plan(Context, Facts);
     erase_if(Pending,
              [&](FunctionPlanner &Planner) { return Planner.settle(FAM); });
   }

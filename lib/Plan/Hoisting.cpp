@@ -129,10 +129,9 @@ void Hoisting::print(raw_ostream &OS) const {
     OS << "  out of %" << M.OutOf->getName() << " goes:" << *M.I << '\n';
 }
 
-std::vector<Hoisting>
-convergent_unroll::tryHoisting(ArrayRef<Function *> Functions,
-                               function_ref<bool(const Loop &)> IsWanted,
-                               FunctionAnalysisManager &FAM) {
+std::vector<Hoisting> convergent_unroll::tryHoisting(
+    ArrayRef<Function *> Functions, function_ref<bool(const Loop &)> IsWanted,
+    OperationInfo &Ops, FunctionAnalysisManager &FAM) {
   auto FindLoops = [&](Function &F) {
     auto Loops = FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder();
     erase_if(Loops, [&](Loop *L) {
@@ -142,7 +141,6 @@ convergent_unroll::tryHoisting(ArrayRef<Function *> Functions,
   };
   const auto KeepsBlocks = PreservedAnalyses::allInSet<CFGAnalyses>();
   std::vector<Hoisting> Records(Functions.size());
-  OperationInfo Ops;
   for (auto [F, Record] : zip_equal(Functions, Records)) {
     bool Changed = false;
     auto Loops = FindLoops(*F);

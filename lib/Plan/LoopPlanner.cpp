@@ -1,16 +1,16 @@
 //===- LoopPlanner.cpp - Makes a loop's plan ------------------------------===//
 
 #include "ConvergentUnroll/Plan/LoopPlanner.h"
+#include "ConvergentUnroll/Analysis/Memory/IvdepBrackets.h"
 #include "ConvergentUnroll/Analysis/TripCount/ConstantTrips.h"
 #include "ConvergentUnroll/Analysis/TripCount/ExitResidue.h"
 #include "ConvergentUnroll/Cost/PeakRegisters.h"
-#include "ConvergentUnroll/Support/Instructions.h"
+#include "ConvergentUnroll/Plan/Batching/AheadPlanner.h"
 #include "ConvergentUnroll/Plan/Batching/BatchPlanner.h"
-#include "ConvergentUnroll/Transforms/Batching/LoadAhead.h"
-#include "ConvergentUnroll/Transforms/Ivdep/Brackets.h"
-#include "ConvergentUnroll/Plan/RemainderPlanner.h"
-#include "ConvergentUnroll/Transforms/Registers/LiveRanges.h"
+#include "ConvergentUnroll/Plan/PinnedValues.h"
 #include "ConvergentUnroll/Plan/RegisterCap.h"
+#include "ConvergentUnroll/Plan/RemainderPlanner.h"
+#include "ConvergentUnroll/Support/Instructions.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
@@ -67,7 +67,7 @@ static void planForm(Loop &L, unsigned Count, LoopPlan &Plan,
   if (Plan.Tied.Ties != Scope::Thread && namesLanes(L, Facts.Ops))
     Plan.Culprit = findAwaitedSignal(L, Facts);
   if (Plan.Culprit) {
-    Plan.decide(Form::ExitsKept, Count, Reason::SignalBeforeShuffle);
+    Plan.decide(Form::ExitsKept, Count, Unsafe::SignalBeforeShuffle);
     return;
   }
   auto &SE = Facts.FAM.getResult<ScalarEvolutionAnalysis>(F);
@@ -82,7 +82,7 @@ static void planForm(Loop &L, unsigned Count, LoopPlan &Plan,
   Plan.Count = Count;
   if (L.getExitingBlock() && !Plan.Exits.empty() &&
       isBetweenGroups(Plan.Exits[0], L, Count))
-    Plan.decide(Form::Exact, Count, Reason::CountDivides);
+    Plan.decide(Form::Exact, Count, Proof::CountDivides);
   else
     planGuard(L, Exits, Plan, Facts, Context.Preheaders);
 }
@@ -92,8 +92,8 @@ static void planWithoutCount(Loop &L, UnrollLimits &Limits, LoopPlan &Plan,
                              PlanningContext Context) {
   unsigned Count = Limits.getPreferredCount(L);
   if (!L.isInnermost() || Count == 1) {
-    Plan.leaveRolled(L.isInnermost() ? Reason::BodyTooLarge
-                                     : Reason::HoldsLoops);
+    Plan.leaveRolled(L.isInnermost() ? NotWorthIt::BodyTooLarge
+                                     : NotWorthIt::HoldsLoops);
     return;
   }
   planForm(L, Count, Plan, Context);
@@ -101,7 +101,7 @@ static void planWithoutCount(Loop &L, UnrollLimits &Limits, LoopPlan &Plan,
     Plan.leaveRolled(Plan.Why);
   // Typically a block-stride loop of a few trips, which the guard only slows.
   else if (Plan.Guard.Tests.size() > 1)
-    Plan.leaveRolled(Reason::SeveralExitTests);
+    Plan.leaveRolled(NotWorthIt::SeveralExitTests);
 }
 
 /// Without launch bounds, a loop with a barrier gives up no resident block for
@@ -110,7 +110,7 @@ static RegisterBudget getBudget(const Loop &L, const LoopPlan &Plan,
                                 ModuleFacts &Facts) {
   Function &F = *L.getHeader()->getParent();
   const Target &T = Facts.Ops.getTarget(F);
-  RegisterBudget Budget = getBatchBudget(&L, T);
+  RegisterBudget Budget = getBatchBudget(F, &L, Facts);
   if (Plan.Tied.Ties != Scope::Block || !T.isKernel() ||
       !T.getRegisterBudget() || T.hasLaunchBounds() ||
       Plan.Request.From == UnrollRequest::Tuning)
@@ -178,7 +178,7 @@ LoopPlan convergent_unroll::makePlan(Loop &L, UnrollRequest Request,
                                      PlanningContext Context) {
   Function &F = *L.getHeader()->getParent();
   ModuleFacts &Facts = Context.Facts;
-  UnrollLimits Limits(Context.Options, F, Facts.FAM);
+  UnrollLimits Limits(Context, F, Facts.FAM);
   LoopPlan Plan(Request);
   Plan.Tied = Facts.Ops.getScope(L);
   bool IsSettled = Limits.decide(L, Plan);
@@ -186,7 +186,7 @@ LoopPlan convergent_unroll::makePlan(Loop &L, UnrollRequest Request,
   // that is left after that many copies is never taken.
   if (Plan.Shape == Form::Complete)
     Plan.decide(Form::ExitsKept, std::max(Plan.Count, 2U),
-                Reason::ConstantBound);
+                Proof::ConstantBound);
   else if (IsSettled)
     return Plan;
   else if (Request.What == UnrollRequest::Counted)
@@ -202,8 +202,8 @@ LoopPlan convergent_unroll::makePlan(Loop &L, UnrollRequest Request,
     Plan.Guard = {};
     Plan.Loads = {};
     if (Request.What == UnrollRequest::Bare)
-      return Plan.leaveRolled(Reason::NoRoomForRemainder);
-    Plan.decide(Form::ExitsKept, Plan.Count, Reason::NoRoomForRemainder);
+      return Plan.leaveRolled(NotWorthIt::NoRoomForRemainder);
+    Plan.decide(Form::ExitsKept, Plan.Count, NotWorthIt::NoRoomForRemainder);
     planLoads(L, Plan, Facts);
   }
   Plan.Exchanges = planExchanges(L, Facts.Ops);

@@ -95,7 +95,7 @@ bool RemainderPlanner::accept(Reason Why, TestMaker MakeTest) {
          SE.getConstant(APInt::getSignedMaxValue(Bits).udiv(Plan.Count))});
   }
   Plan.Guard.Tests = std::move(Tests);
-  Plan.Guard.ByVote = Why == Reason::Vote;
+  Plan.Guard.ByVote = Why == Reason(Proof::Vote);
   Plan.Exits.clear();
   Plan.decide(Form::Remainder, Plan.Count, Why);
   return true;
@@ -154,7 +154,7 @@ bool RemainderPlanner::acceptIfWarpsFitRows() {
                  SE.getMinTrailingZeros(Width) < Log2_32(*T.getWarpSize())))
     return false;
   Plan.Guard.BlockWidth = Width;
-  return acceptIfUniform(Group::WarpInOneRow, Reason::SameIfWarpsFitRows);
+  return acceptIfUniform(Group::WarpInOneRow, Proof::SameIfWarpsFitRows);
 }
 
 /// Whether every iteration runs an operation that all lanes of the warp must.
@@ -169,7 +169,7 @@ bool RemainderPlanner::needsWholeWarp() {
 }
 
 bool RemainderPlanner::agreeInWarp() {
-  if (acceptIfUniform(Group::Warp, Reason::SameInWarp))
+  if (acceptIfUniform(Group::Warp, Proof::SameInWarp))
     return true;
   // Equal trip counts do not make equal starts or bounds, so go by the count
   // itself.
@@ -177,12 +177,12 @@ bool RemainderPlanner::agreeInWarp() {
     if (std::optional<Lookahead> ByCount =
             findLookaheadByCount(L, Exits[0], SE)) {
       Ways = {{{*ByCount}}};
-      return acceptOwnValues(Reason::WholeWarpOperation);
+      return acceptOwnValues(Proof::WholeWarpOperation);
     }
   }
   // A new convergent call would need a token of its own.
   if (T.hasActiveLaneVote() && !Facts.usesConvergenceTokens(F))
-    return acceptOwnValues(Reason::Vote);
+    return acceptOwnValues(Proof::Vote);
   return acceptIfWarpsFitRows();
 }
 
@@ -246,16 +246,16 @@ RemainderPlanner::testWholeBlock(const Lookahead &Counter) {
 void RemainderPlanner::plan() {
   LoopScope Tied = Plan.Tied;
   if (!foreseeAllExits()) {
-    Plan.decide(Form::ExitsKept, Plan.Count, Reason::NoTripCount);
+    Plan.decide(Form::ExitsKept, Plan.Count, Unsafe::NoTripCount);
     return;
   }
   if (Tied.Ties <= Scope::NamedLanes) {
-    acceptOwnValues(Tied.Widest ? Reason::NamedLanes : Reason::NoTies);
+    acceptOwnValues(Tied.Widest ? Proof::NamedLanes : Proof::NoTies);
     return;
   }
-  if (acceptIfUniform(Group::Block, Reason::SameInBlock) ||
+  if (acceptIfUniform(Group::Block, Proof::SameInBlock) ||
       (Tied.Ties == Scope::Warp && agreeInWarp()) ||
-      accept(Reason::BlockBound,
+      accept(Proof::BlockBound,
              [&](const Lookahead &Counter) { return testWholeBlock(Counter); }))
     return;
 
@@ -264,7 +264,7 @@ void RemainderPlanner::plan() {
       if (const Value *Varying = findVaryingValue(Counter, Group::Block))
         Plan.Culprit = Varying;
   assert(Plan.Culprit && "uniform counters would have been accepted");
-  Plan.decide(Form::ExitsKept, Plan.Count, Reason::TripsMayDiffer);
+  Plan.decide(Form::ExitsKept, Plan.Count, Unsafe::TripsMayDiffer);
 }
 
 void convergent_unroll::planGuard(Loop &L, ArrayRef<LoopExit> Exits,

@@ -3,8 +3,8 @@
 #include "ConvergentUnroll/Plan/UnrollLimits.h"
 #include "ConvergentUnroll/Analysis/TripCount/ConstantTrips.h"
 #include "ConvergentUnroll/Cost/TripEstimate.h"
-#include "ConvergentUnroll/Support/Instructions.h"
 #include "ConvergentUnroll/Plan/Duplicable.h"
+#include "ConvergentUnroll/Support/Instructions.h"
 #include "llvm/Analysis/CodeMetrics.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -14,8 +14,10 @@
 using namespace llvm;
 using namespace convergent_unroll;
 
-/// A bare pragma unrolls a loop completely up to this bound.
-static constexpr unsigned MaxBareBound = 64;
+static cl::opt<unsigned> MaxBareBound(
+    "convergent-unroll-max-bare-bound", cl::Hidden, cl::init(64),
+    cl::desc("A bare pragma unrolls a loop completely up to this bound"));
+
 /// A loop below this share of the limit is unrolled even in a nest that is
 /// over.
 static constexpr unsigned SmallShare = 16;
@@ -23,18 +25,19 @@ static constexpr unsigned SmallShare = 16;
 /// minutes for such a kernel.
 static constexpr unsigned BareShare = 4;
 
-/// A bare pragma leaves a loop rolled if it probably has fewer trips than this.
-static constexpr unsigned MinBareTrips = 8;
+static cl::opt<unsigned>
+    MinBareTrips("convergent-unroll-min-bare-trips", cl::Hidden, cl::init(8),
+                 cl::desc("A bare pragma leaves a loop rolled if it probably "
+                          "has fewer trips than this"));
 
-static bool hasFewTrips(const Loop &L, unsigned AtMost, ScalarEvolution &SE) {
-  OperationInfo Ops;
+bool UnrollLimits::hasFewTrips(const Loop &L, unsigned AtMost) {
   std::optional<uint64_t> Trips = estimateTrips(L, SE, Ops);
   return Trips && *Trips <= AtMost;
 }
 
-UnrollLimits::UnrollLimits(Settings &Options, Function &F,
+UnrollLimits::UnrollLimits(ModuleContext Context, Function &F,
                            FunctionAnalysisManager &FAM)
-    : UnrollLimits(Options, FAM.getResult<LoopAnalysis>(F),
+    : UnrollLimits(Context, FAM.getResult<LoopAnalysis>(F),
                    FAM.getResult<ScalarEvolutionAnalysis>(F),
                    FAM.getResult<AssumptionAnalysis>(F),
                    FAM.getResult<TargetIRAnalysis>(F)) {}
@@ -106,7 +109,7 @@ unsigned UnrollLimits::getCompleteCount(Loop &L, UnrollRequest Request) {
   // `for (i = threadIdx.x; i < 64; i += blockDim.x)` can run 64 times, and
   // runs once.
   auto IsMostlyIdle = [&] {
-    return !Trips.Counted && hasFewTrips(L, Bodies / 4, SE) &&
+    return !Trips.Counted && hasFewTrips(L, Bodies / 4) &&
            !indexesPrivateArray(L);
   };
   bool IsComplete = Request.What == UnrollRequest::Full;
@@ -141,8 +144,7 @@ uint64_t UnrollLimits::getUnrolledSize(Loop &L,
     if (LI.getLoopFor(BB) == &L)
       Body += BB->sizeWithoutDebug();
   for (Loop *Inner : L)
-    Body = SaturatingAdd(Body,
-                         getUnrolledSize(*Inner, Options.getRequest(*Inner)));
+    Body = SaturatingAdd(Body, getUnrolledSize(*Inner, Asked.get(*Inner)));
   return SaturatingMultiply(Body, getCopies(L, Request));
 }
 
@@ -151,7 +153,7 @@ bool UnrollLimits::checkSize(Loop &L, LoopPlan &Plan) {
     return true;
   uint64_t Own = getUnrolledSize(L, Plan.Request), InNest = Own;
   for (Loop *Outer = L.getParentLoop(); Outer; Outer = Outer->getParentLoop())
-    if (auto Request = Options.getRequest(*Outer);
+    if (auto Request = Asked.get(*Outer);
         Request && Request->What != UnrollRequest::Bare)
       InNest = SaturatingMultiply(InNest, getCopies(*Outer, Request));
   uint64_t Limit = std::min<uint64_t>(Options.MaxSize, INT32_MAX);
@@ -159,7 +161,7 @@ bool UnrollLimits::checkSize(Loop &L, LoopPlan &Plan) {
     return true;
   Plan.Size = Own > Limit ? Own : InNest;
   Plan.SizeLimit = Limit;
-  Plan.refuse(Own > Limit ? Reason::TooLarge : Reason::NestTooLarge);
+  Plan.refuse(Own > Limit ? NotWorthIt::TooLarge : NotWorthIt::NestTooLarge);
   return false;
 }
 
@@ -168,7 +170,7 @@ uint64_t UnrollLimits::countBodies(Loop &L,
                                    std::optional<UnrollRequest> Request) {
   uint64_t Inner = 0;
   for (Loop *Each : L)
-    Inner = SaturatingAdd(Inner, countBodies(*Each, Options.getRequest(*Each)));
+    Inner = SaturatingAdd(Inner, countBodies(*Each, Asked.get(*Each)));
   bool HasCount = Request && Request->What == UnrollRequest::Counted;
   return SaturatingMultiply(std::max<uint64_t>(Inner, 1),
                             HasCount ? getCopies(L, Request) : 1);
@@ -185,7 +187,7 @@ bool UnrollLimits::checkCopies(Loop &L, LoopPlan &Plan) {
       (L.isInnermost() && getCompleteCount(L, Plan.Request) &&
        Plan.Size <= 4 * Plan.SizeLimit))
     return true;
-  Plan.refuse(Reason::TooManyCopies);
+  Plan.refuse(NotWorthIt::TooManyCopies);
   return false;
 }
 
@@ -193,11 +195,11 @@ bool UnrollLimits::decide(Loop &L, LoopPlan &Plan) {
   UnrollRequest Request = Plan.Request;
   bool IsBare = Request.What == UnrollRequest::Bare;
   if (Request.What == UnrollRequest::Malformed) {
-    Plan.refuse(Reason::MalformedCount);
+    Plan.refuse(Unsafe::MalformedCount);
     return true;
   }
   if (Request.Count == 1) {
-    Plan.leaveRolled(Reason::CountOfOne);
+    Plan.leaveRolled(NotWorthIt::CountOfOne);
     return true;
   }
   if (!checkDuplicable(L, LI, Plan) || !checkSize(L, Plan) ||
@@ -209,19 +211,19 @@ bool UnrollLimits::decide(Loop &L, LoopPlan &Plan) {
     Plan.SizeLimit = Options.MaxSize;
     if (Plan.Size > Options.MaxSize / BareShare && !indexesPrivateArray(L) &&
         !stockUnrollsCompletely(L, Request))
-      Plan.leaveRolled(Reason::TooLargeWithoutCount);
+      Plan.leaveRolled(NotWorthIt::TooLargeWithoutCount);
     else
       Plan.decide(Form::Complete,
                   std::max(Count - !L.isLoopExiting(L.getLoopLatch()), 1U),
-                  Reason::ConstantBound);
+                  Proof::ConstantBound);
     return true;
   }
   if (Request.What == UnrollRequest::Full) {
-    Plan.refuse(Reason::NoConstantBound);
+    Plan.refuse(Unsafe::NoConstantBound);
     return true;
   }
-  if (IsBare && hasFewTrips(L, MinBareTrips - 1, SE)) {
-    Plan.leaveRolled(Reason::FewTrips);
+  if (IsBare && hasFewTrips(L, MinBareTrips - 1)) {
+    Plan.leaveRolled(NotWorthIt::FewTrips);
     return true;
   }
   return false;

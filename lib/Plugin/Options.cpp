@@ -54,12 +54,12 @@ static cl::opt<bool> ListLoops(
     cl::desc("Give an analysis remark, with its key, for every device loop"));
 
 Settings convergent_unroll::getSettingsFromCommandLine() {
-  Settings Options{MaxSize, BatchLoads, {}};
-  Options.Automatic = Automatic;
-  Options.ListLoops = ListLoops;
-  Options.ChoosesCaps = ChoosesCaps;
-  Options.TuningPath = Tuning;
+  return {MaxSize, BatchLoads, Automatic, ListLoops, ChoosesCaps};
+}
+
+RequestAnalysis convergent_unroll::getRequestsFromCommandLine() {
+  RequestAnalysis Analysis{{}, {}, Tuning};
   for (const std::string &Text : Overrides)
-    Options.Overrides.push_back(cantFail(Override::parse(Text)));
-  return Options;
+    Analysis.Overrides.push_back(cantFail(Override::parse(Text)));
+  return Analysis;
 }

@@ -8,6 +8,7 @@
 namespace convergent_unroll {
 
 Settings getSettingsFromCommandLine();
+RequestAnalysis getRequestsFromCommandLine();
 
 } // namespace convergent_unroll
 

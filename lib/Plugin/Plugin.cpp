@@ -2,6 +2,7 @@
 
 #include "ConvergentUnroll/Analysis/Threads/OperationPrinter.h"
 #include "ConvergentUnroll/Support/LLVMCompat.h"
+#include "ConvergentUnroll/Support/ModuleAnalyses.h"
 #include "ConvergentUnroll/Transforms/Ivdep/AnnotationPasses.h"
 #include "ConvergentUnroll/Transforms/UnrollPasses.h"
 #include "Options.h"
@@ -9,33 +10,34 @@
 
 using namespace llvm;
 using namespace convergent_unroll;
-using SharedSettings = std::shared_ptr<Settings>;
-
 /// `convergent-unroll` is all that it takes outside a default pipeline. The
 /// other names are one pass each.
-static void registerPassNames(PassBuilder &PB, const SharedSettings &Options) {
+static void registerPassNames(PassBuilder &PB, const ModuleAnalyses &Analyses) {
+  auto Setup = [=] {
+    return PassSetup{getSettingsFromCommandLine(), Analyses.get()};
+  };
   using Inner = ArrayRef<PassBuilder::PipelineElement>;
-  auto Finish = [] {
+  auto Finish = [=] {
     FunctionPassManager FPM;
     FPM.addPass(FinishLoopsPass{{}, /*PreparesCodeGen=*/false});
-    FPM.addPass(WriteScopesPass());
+    FPM.addPass(WriteScopesPass{{}, Analyses.get()});
     return FPM;
   };
 
   PB.registerPipelineParsingCallback([=](StringRef Name, ModulePassManager &MPM,
                                          Inner) {
     if (Name == PassName) {
-      MPM.addPass(AssignKeysPass{{}, Options});
-      MPM.addPass(ConvergentUnrollPass{{}, Options});
+      MPM.addPass(AssignKeysPass{{}, Setup()});
+      MPM.addPass(ConvergentUnrollPass{{}, Setup()});
       MPM.addPass(createModuleToFunctionPassAdaptor(Finish()));
       MPM.addPass(
-          createModuleToFunctionPassAdaptor(ApplyTunedCapPass{{}, Options}));
+          createModuleToFunctionPassAdaptor(ApplyTunedCapPass{{}, Setup()}));
     } else if (Name == "convergent-unroll-keys") {
-      MPM.addPass(AssignKeysPass{{}, Options});
+      MPM.addPass(AssignKeysPass{{}, Setup()});
     } else if (Name == "convergent-unroll-late") {
-      MPM.addPass(ConvergentUnrollPass{{}, Options});
+      MPM.addPass(ConvergentUnrollPass{{}, Setup()});
     } else if (Name == "print<convergent-unroll-plans>") {
-      MPM.addPass(PlanPrinterPass{{}, Options, errs()});
+      MPM.addPass(PlanPrinterPass{{}, Setup(), errs()});
     } else {
       return false;
     }
@@ -44,16 +46,16 @@ static void registerPassNames(PassBuilder &PB, const SharedSettings &Options) {
   PB.registerPipelineParsingCallback(
       [=](StringRef Name, FunctionPassManager &FPM, Inner) {
         if (Name == PassName) {
-          FPM.addPass(ConvergentUnrollPass{{}, Options});
+          FPM.addPass(ConvergentUnrollPass{{}, Setup()});
           FPM.addPass(Finish());
         } else if (Name == "convergent-unroll-keep-multiples") {
-          FPM.addPass(KeepMultiplesPass{{}, Options});
+          FPM.addPass(KeepMultiplesPass{{}, Setup()});
         } else if (Name == "convergent-unroll-finish") {
           FPM.addPass(FinishLoopsPass{{}, /*PreparesCodeGen=*/true});
         } else if (Name == "convergent-unroll-cap-registers") {
-          FPM.addPass(ApplyTunedCapPass{{}, Options});
+          FPM.addPass(ApplyTunedCapPass{{}, Setup()});
         } else if (Name == "convergent-unroll-list-loops") {
-          FPM.addPass(ListLoopsPass{{}, Options});
+          FPM.addPass(ListLoopsPass{{}, Setup()});
         } else if (Name == "print<convergent-unroll-operations>") {
           FPM.addPass(OperationPrinterPass(errs()));
         } else {
@@ -65,7 +67,7 @@ static void registerPassNames(PassBuilder &PB, const SharedSettings &Options) {
       [=](StringRef Name, LoopPassManager &LPM, Inner) {
         if (Name != "convergent-unroll-early")
           return false;
-        LPM.addPass(EarlyUnrollPass{{}, Options});
+        LPM.addPass(EarlyUnrollPass{{}, Setup()});
         return true;
       });
 }
@@ -85,62 +87,69 @@ static void registerClassNames(PassInstrumentationCallbacks &PIC) {
 }
 
 static void registerInPipelines(PassBuilder &PB,
-                                const SharedSettings &Options) {
+                                const ModuleAnalyses &Analyses) {
   // Adapts a function that adds passes to an extension point of any version.
-  auto WhenOptimizing = [Options](const auto &Add) {
+  auto WhenOptimizing = [Analyses](const auto &Add) {
     return [=](auto &PM, OptimizationLevel Level, auto...) {
-      Options->OptLevel = Level.getSpeedupLevel();
+      Settings Options = getSettingsFromCommandLine();
+      Options.OptLevel = Level.getSpeedupLevel();
       if (Level != OptimizationLevel::O0)
-        Add(PM);
+        Add(PM, PassSetup{Options, Analyses.get()});
     };
   };
-  auto Unroll = [=](ModulePassManager &MPM) {
-    if (Options->ListLoops)
-      MPM.addPass(
-          createModuleToFunctionPassAdaptor(ListLoopsPass{{}, Options}));
-    MPM.addPass(ConvergentUnrollPass{{}, Options});
+  auto Unroll = [](ModulePassManager &MPM, const PassSetup &Setup) {
+    if (Setup.Options.ListLoops)
+      MPM.addPass(createModuleToFunctionPassAdaptor(ListLoopsPass{{}, Setup}));
+    MPM.addPass(ConvergentUnrollPass{{}, Setup});
   };
-  auto Finish = [=](ModulePassManager &MPM) {
+  auto Finish = [](ModulePassManager &MPM, const PassSetup &Setup) {
     MPM.addPass(createModuleToFunctionPassAdaptor(
         FinishLoopsPass{{}, /*PreparesCodeGen=*/true}));
     MPM.addPass(
-        createModuleToFunctionPassAdaptor(ApplyTunedCapPass{{}, Options}));
+        createModuleToFunctionPassAdaptor(ApplyTunedCapPass{{}, Setup}));
   };
 
   PB.registerPipelineStartEPCallback(
-      WhenOptimizing([=](ModulePassManager &MPM) {
-        MPM.addPass(AssignKeysPass{{}, Options});
+      WhenOptimizing([](ModulePassManager &MPM, const PassSetup &Setup) {
+        MPM.addPass(AssignKeysPass{{}, Setup});
       }));
-  PB.registerPeepholeEPCallback(WhenOptimizing([=](FunctionPassManager &FPM) {
-    FPM.addPass(KeepMultiplesPass{{}, Options});
-  }));
+  PB.registerPeepholeEPCallback(
+      WhenOptimizing([](FunctionPassManager &FPM, const PassSetup &Setup) {
+        FPM.addPass(KeepMultiplesPass{{}, Setup});
+      }));
   PB.registerLateLoopOptimizationsEPCallback(
-      WhenOptimizing([=](LoopPassManager &LPM) {
-        LPM.addPass(EarlyUnrollPass{{}, Options});
+      WhenOptimizing([](LoopPassManager &LPM, const PassSetup &Setup) {
+        LPM.addPass(EarlyUnrollPass{{}, Setup});
       }));
   // Unlike VectorizerStart, this point is in the ThinLTO pre-link pipeline too,
   // comes before assumptions are dropped, and sees a function's callers.
   PB.registerOptimizerEarlyEPCallback(WhenOptimizing(Unroll));
   PB.registerOptimizerLastEPCallback(WhenOptimizing(Finish));
+
   // The full-LTO link has none of those. Its input has been inlined and
   // simplified once already, and all its own passes can tidy up afterwards.
   PB.registerFullLinkTimeOptimizationEarlyEPCallback(WhenOptimizing(Unroll));
   PB.registerFullLinkTimeOptimizationLastEPCallback(
-      WhenOptimizing([=](ModulePassManager &MPM) {
-        Finish(MPM);
-        MPM.addPass(createModuleToFunctionPassAdaptor(FinishIvdepPass()));
+      WhenOptimizing([=](ModulePassManager &MPM, const PassSetup &Setup) {
+        Finish(MPM, Setup);
+        MPM.addPass(
+            createModuleToFunctionPassAdaptor(FinishIvdepPass{{}, Setup.MAM}));
       }));
+}
+
+static void registerPlugin(PassBuilder &PB) {
+  PB.registerAnalysisRegistrationCallback([](ModuleAnalysisManager &MAM) {
+    MAM.registerPass(getRequestsFromCommandLine);
+  });
+  ModuleAnalyses Analyses(PB);
+  registerPassNames(PB, Analyses);
+  if (auto *PIC = PB.getPassInstrumentationCallbacks())
+    registerClassNames(*PIC);
+  registerInPipelines(PB, Analyses);
+  registerAnnotationPasses(PB);
 }
 
 extern "C" LLVM_ATTRIBUTE_WEAK PassPluginLibraryInfo llvmGetPassPluginInfo() {
   return {LLVM_PLUGIN_API_VERSION, "ConvergentUnroll", LLVM_VERSION_STRING,
-          [](PassBuilder &PB) {
-            auto Options =
-                std::make_shared<Settings>(getSettingsFromCommandLine());
-            registerPassNames(PB, Options);
-            if (auto *PIC = PB.getPassInstrumentationCallbacks())
-              registerClassNames(*PIC);
-            registerInPipelines(PB, Options);
-            registerAnnotationPasses(PB);
-          }};
+          registerPlugin};
 }

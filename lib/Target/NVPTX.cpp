@@ -154,6 +154,7 @@ public:
   }
 
   bool addressesByPointer() const override { return true; }
+  bool hasMeasuredCostModel() const override { return true; }
 
   unsigned getRegistersAtSameOccupancy(unsigned Registers) const override {
     auto SM =

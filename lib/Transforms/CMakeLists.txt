@@ -6,10 +6,10 @@ convergent_unroll_library(ConvergentUnrollTransforms
   KeepMultiples.cpp
   ListLoops.cpp
   PrintPlans.cpp
+  TunedChoices.cpp
   Batching/ConditionalLoads.cpp
   Batching/LoadAhead.cpp
   Batching/MoveLoads.cpp
-  Batching/UnrolledLoads.cpp
   Ivdep/AnnotationPasses.cpp
   Ivdep/Brackets.cpp
   Ivdep/CopyMarks.cpp
@@ -17,7 +17,7 @@ convergent_unroll_library(ConvergentUnrollTransforms
   Ivdep/LowerAnnotations.cpp
   Ivdep/LowerIvdep.cpp
   Ivdep/WriteScopes.cpp
-  Registers/LiveRanges.cpp
+  Registers/HideCounters.cpp
   Registers/RemainderPointers.cpp
   Unroll/CompleteUnroll.cpp
   Unroll/Copies.cpp

@@ -20,8 +20,8 @@ namespace {
 
 class Unroller {
 public:
-  Unroller(Settings &Options, FunctionAnalysisManager &FAM)
-      : Options(Options), FAM(FAM) {}
+  Unroller(ModuleContext Context, FunctionAnalysisManager &FAM)
+      : Context(Context), FAM(FAM) {}
 
   /// Gives whether anything changed. Invalidates each function that did.
   bool run(ArrayRef<Function *> Functions);
@@ -30,9 +30,9 @@ private:
   bool canonicalize(Function &F);
   void numberLoops(Function &F);
   bool unrollInnermostCompletely(Function &F);
-  void report(Function &F, const FunctionPlan &Plan, OperationInfo &Ops);
+  void report(Function &F, const FunctionPlan &Plan);
 
-  Settings &Options;
+  ModuleContext Context;
   FunctionAnalysisManager &FAM;
   RemarkWriter Remarks;
 };
@@ -41,7 +41,7 @@ private:
 
 bool Unroller::canonicalize(Function &F) {
   return canonicalizeLoops(
-      F, [&](const Loop &L) { return getsPlan(L, Options); }, FAM);
+      F, [&](const Loop &L) { return getsPlan(L, Context); }, FAM);
 }
 
 /// Settles what `KERNEL#2` names before any decision depends on it.
@@ -49,31 +49,31 @@ void Unroller::numberLoops(Function &F) {
   unsigned Ordinal = 0;
   for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
     if (std::optional<UnrollRequest> Request =
-            Options.getRequest(*L, Ordinal + 1))
+            Context.Asked.get(*L, Ordinal + 1))
       deferRequest(*L, *Request, ++Ordinal);
 }
 
 /// Unrolls completely the loops that should be, and that hold no other such
 /// loop. Gives whether there were any, since more may have constant bounds now.
 bool Unroller::unrollInnermostCompletely(Function &F) {
-  LoopAnalyses A{FAM.getResult<LoopAnalysis>(F),
+  LoopAnalyses A{Context.Ops,
+                 FAM.getResult<LoopAnalysis>(F),
                  FAM.getResult<ScalarEvolutionAnalysis>(F),
                  FAM.getResult<DominatorTreeAnalysis>(F),
                  FAM.getResult<AssumptionAnalysis>(F),
                  FAM.getResult<TargetIRAnalysis>(F),
                  /*AA=*/nullptr};
-  UnrollLimits Limits(Options, F, FAM);
-  OperationInfo Ops;
+  UnrollLimits Limits(Context, F, FAM);
   SmallPtrSet<const Loop *, 8> HoldsOne;
   SmallVector<std::pair<Loop *, LoopPlan>, 0> Plans;
   SmallVector<Loop *> OuterFirst = A.LI.getLoopsInPreorder();
   for (Loop *L : reverse(OuterFirst)) {
-    std::optional<UnrollRequest> Request = Options.getRequest(*L);
+    std::optional<UnrollRequest> Request = Context.Asked.get(*L);
     if (!Request || HoldsOne.contains(L))
       continue;
-    Request->BatchLoads &= Options.batchesLoadsIn(F);
+    Request->BatchLoads &= Context.Options.batchesLoadsIn(F);
     std::optional<LoopPlan> Plan =
-        planCompleteUnrolling(*L, *Request, Limits, Ops);
+        planCompleteUnrolling(*L, *Request, Limits, Context.Ops);
     if (!Plan)
       continue;
     Plans.emplace_back(L, std::move(*Plan));
@@ -84,24 +84,23 @@ bool Unroller::unrollInnermostCompletely(Function &F) {
   for (auto &[L, Plan] : reverse(Plans)) {
     LoopLabel Label(*L, getOrdinal(*L));
     unrollCompletely(*L, Plan, A);
-    Remarks.report(Label, Plan, Ops);
+    Remarks.report(Label, Plan, Context.Ops);
   }
   if (!Plans.empty())
     FAM.invalidate(F, PreservedAnalyses::none());
   return !Plans.empty();
 }
 
-void Unroller::report(Function &F, const FunctionPlan &Plan,
-                      OperationInfo &Ops) {
+void Unroller::report(Function &F, const FunctionPlan &Plan) {
   for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
     LoopLabel Label(*L, getOrdinal(*L));
     if (auto Choice = Plan.Choices.find(L); Choice != Plan.Choices.end())
-      Remarks.report(Label, Choice->second, Ops);
+      Remarks.report(Label, Choice->second, Context.Ops);
     else if (const auto *Own = Plan.Loops.find(L); Own != Plan.Loops.end())
-      Remarks.report(Label, Own->second, Ops);
+      Remarks.report(Label, Own->second, Context.Ops);
   }
   for (const UnrolledLoads &Loads : Plan.Unrolled)
-    reportUnrolledLoads(Loads.Plan, Ops);
+    reportUnrolledLoads(Loads.Plan, Context.Ops);
   if (Plan.RegisterCap)
     reportRegisterCap(F, Plan.RegisterCap);
 }
@@ -113,8 +112,9 @@ bool Unroller::run(ArrayRef<Function *> Functions) {
     if (F->isDeclaration() || F->hasOptNone())
       continue;
     bool HasLoops = false;
-    if (hasRequests(*F) || Options.namesLoops() || Options.Automatic) {
-      Changed |= refuseIrreducibleCycles(*F, FAM, Remarks);
+    if (hasRequests(*F) || Context.Asked.namesLoops() ||
+        Context.Options.Automatic) {
+      Changed |= refuseIrreducibleCycles(*F, FAM, Remarks, Context.Ops);
       HasLoops = canonicalize(*F);
     }
     if (HasLoops) {
@@ -122,17 +122,17 @@ bool Unroller::run(ArrayRef<Function *> Functions) {
       while (unrollInnermostCompletely(*F))
         canonicalize(*F);
     }
-    if (HasLoops || (Options.Automatic && Target::isDevice(*F->getParent())) ||
-        (Options.batchesLoadsIn(*F) && hasMarkedLoads(*F)))
+    if (HasLoops ||
+        (Context.Options.Automatic && Target::isDevice(*F->getParent())) ||
+        (Context.Options.batchesLoadsIn(*F) && hasMarkedLoads(*F)))
       Work.push_back(F);
   }
 
-  std::vector<FunctionPlan> Plans = planFunctions(Work, Options, FAM);
-  OperationInfo Ops;
+  std::vector<FunctionPlan> Plans = planFunctions(Work, Context, FAM);
   for (auto [F, Plan] : zip_equal(Work, Plans))
-    report(*F, Plan, Ops);
+    report(*F, Plan);
   for (auto [F, Plan] : zip_equal(Work, Plans))
-    rewriteFunction(*F, Plan, Ops.getTarget(*F), FAM);
+    rewriteFunction(*F, Plan, Context.Ops.getTarget(*F), FAM);
   return Changed || !Work.empty();
 }
 
@@ -143,8 +143,9 @@ PreservedAnalyses ConvergentUnrollPass::run(Module &M,
   if (any_of(M, hasRequests) && mergeDynamicSharedNames(M))
     for (Function &F : M)
       FAM.invalidate(F, PreservedAnalyses::none());
-  bool Changed = Unroller(*Options, FAM).run(to_vector(make_pointer_range(M)));
-  Options->warnOfUnusedOverrides(M);
+  ModuleContext Context = Setup.getContext(M);
+  bool Changed = Unroller(Context, FAM).run(to_vector(make_pointer_range(M)));
+  Context.Asked.Overrides.warnOfUnused(M);
   if (!Changed)
     return PreservedAnalyses::all();
   auto Preserved = PreservedAnalyses::allInSet<AllAnalysesOn<Function>>();
@@ -154,10 +155,11 @@ PreservedAnalyses ConvergentUnrollPass::run(Module &M,
 
 PreservedAnalyses ConvergentUnrollPass::run(Function &F,
                                             FunctionAnalysisManager &FAM) {
-  bool Changed = Unroller(*Options, FAM).run({&F});
   Module &M = *F.getParent();
+  ModuleContext Context = Setup.getContext(M);
+  bool Changed = Unroller(Context, FAM).run({&F});
   if (std::all_of(std::next(F.getIterator()), M.end(),
                   [](const Function &Later) { return Later.isDeclaration(); }))
-    Options->warnOfUnusedOverrides(M);
+    Context.Asked.Overrides.warnOfUnused(M);
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }

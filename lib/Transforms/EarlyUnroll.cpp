@@ -20,12 +20,12 @@ using namespace convergent_unroll;
 
 /// Whether \p L has only a bound, which the complete unrolling of an outer loop
 /// may turn into a count, as in `for (j = 0; j < i; ++j)`.
-static bool shouldWaitForOuterLoop(Loop &L, Settings &Options,
+static bool shouldWaitForOuterLoop(Loop &L, Requests &Asked,
                                    UnrollLimits &Limit, ScalarEvolution &SE) {
   if (getConstantTrips(L, SE).Counted)
     return false;
   for (Loop *Outer = L.getParentLoop(); Outer; Outer = Outer->getParentLoop())
-    if (auto Request = Options.getRequest(*Outer);
+    if (auto Request = Asked.get(*Outer);
         Request && Limit.getCompleteCount(*Outer, *Request))
       return true;
   return false;
@@ -45,7 +45,7 @@ static PreservedAnalyses rescueLoopID(Loop &L,
   return getLoopPassPreservedAnalyses();
 }
 
-static void replaceWithCopies(Loop &L, LoopPlan &Plan,
+static void replaceWithCopies(Loop &L, LoopPlan &Plan, OperationInfo &Ops,
                               LoopStandardAnalysisResults &AR,
                               LPMUpdater &Updater) {
   Loop *Parent = L.getParentLoop();
@@ -57,7 +57,7 @@ static void replaceWithCopies(Loop &L, LoopPlan &Plan,
     Old.insert(Siblings.begin(), Siblings.end());
 
   std::string Name = L.getName().str();
-  unrollCompletely(L, Plan, {AR.LI, AR.SE, AR.DT, AR.AC, AR.TTI, &AR.AA});
+  unrollCompletely(L, Plan, {Ops, AR.LI, AR.SE, AR.DT, AR.AC, AR.TTI, &AR.AA});
   if (!Plan.unrolls())
     return;
   // The copies of the inner loops may have constant trip counts now.
@@ -68,14 +68,14 @@ static void replaceWithCopies(Loop &L, LoopPlan &Plan,
 }
 
 static PreservedAnalyses unrollIfChosen(Loop &L, UnrollLimits &Limit,
-                                        EarlyUnrollPass &Pass,
+                                        ModuleContext Context,
+                                        RemarkWriter &Remarks,
                                         LoopStandardAnalysisResults &AR,
                                         LPMUpdater &Updater) {
-  std::optional<AutomaticChoice::Kind> Why =
-      chooseCompleteUnrolling(L, *Pass.Options, Limit, AR.SE);
+  std::optional<Gain> Why = chooseCompleteUnrolling(L, Context, Limit, AR.SE);
   if (!Why)
     return rescueLoopID(L, AR);
-  OperationInfo Ops;
+  OperationInfo &Ops = Context.Ops;
   std::optional<LoopPlan> Plan = planCompleteUnrolling(
       L,
       {UnrollRequest::Full, 0, /*BatchLoads=*/false, UnrollRequest::CostModel},
@@ -83,10 +83,8 @@ static PreservedAnalyses unrollIfChosen(Loop &L, UnrollLimits &Limit,
   if (!Plan)
     return PreservedAnalyses::all();
   LoopLabel Label(L, 0);
-  replaceWithCopies(L, *Plan, AR, Updater);
-  Pass.Remarks.report(
-      Label, {Plan->unrolls() ? *Why : AutomaticChoice::CannotUnroll, Plan},
-      Ops);
+  replaceWithCopies(L, *Plan, Ops, AR, Updater);
+  Remarks.report(Label, {*Plan, Plan->unrolls() ? Why : std::nullopt}, Ops);
   return getLoopPassPreservedAnalyses();
 }
 
@@ -94,18 +92,20 @@ PreservedAnalyses EarlyUnrollPass::run(Loop &L, LoopAnalysisManager &,
                                        LoopStandardAnalysisResults &AR,
                                        LPMUpdater &Updater) {
   dropInheritedRequest(L);
-  UnrollLimits Limit(*Options, AR.LI, AR.SE, AR.AC, AR.TTI);
-  std::optional<UnrollRequest> Request = Options->getRequest(L);
+  ModuleContext Context = Setup.getContext(*L.getHeader()->getModule());
+  const auto &[Options, Asked, Ops] = Context;
+  UnrollLimits Limit(Context, AR.LI, AR.SE, AR.AC, AR.TTI);
+  std::optional<UnrollRequest> Request = Asked.get(L);
   // LLVM's unroller would lose an ivdep promise, with or without a pragma.
   bool KeepsPromise = hasIvdep(L) && isOurs(L);
   if (!Request && KeepsPromise &&
       hasUnrollTransformation(&L) == TM_Unspecified &&
       Limit.isSmallAndCounted(L))
     Request = UnrollRequest{UnrollRequest::Bare};
-  if (!Request && Options->Automatic && isOpenToChoice(L))
-    return unrollIfChosen(L, Limit, *this, AR, Updater);
+  if (!Request && Options.Automatic && isOpenToChoice(L))
+    return unrollIfChosen(L, Limit, Context, Remarks, AR, Updater);
   if (!Request)
-    return Options->ListLoops ? rescueLoopID(L, AR) : PreservedAnalyses::all();
+    return Options.ListLoops ? rescueLoopID(L, AR) : PreservedAnalyses::all();
   bool IsAsStock = !KeepsPromise && Limit.stockUnrollsCompletely(L, *Request);
   if (IsAsStock && !isDeferred(L))
     return PreservedAnalyses::all();
@@ -116,11 +116,10 @@ PreservedAnalyses EarlyUnrollPass::run(Loop &L, LoopAnalysisManager &,
                       !Limit.fitsPragmaThreshold(L, Copies) &&
                       !indexesPrivateArray(L);
   Request->BatchLoads &=
-      !IsAsStock && Options->batchesLoadsIn(*L.getHeader()->getParent());
-  OperationInfo Ops;
+      !IsAsStock && Options.batchesLoadsIn(*L.getHeader()->getParent());
   std::optional<LoopPlan> Plan;
   if (Copies && !IsBetterLate &&
-      !shouldWaitForOuterLoop(L, *Options, Limit, AR.SE))
+      !shouldWaitForOuterLoop(L, Asked, Limit, AR.SE))
     Plan = planCompleteUnrolling(L, *Request, Limit, Ops);
   if (!Plan) {
     if (!isDeferred(L))
@@ -128,7 +127,7 @@ PreservedAnalyses EarlyUnrollPass::run(Loop &L, LoopAnalysisManager &,
     return rescueLoopID(L, AR);
   }
   LoopLabel Label(L, 0);
-  replaceWithCopies(L, *Plan, AR, Updater);
+  replaceWithCopies(L, *Plan, Ops, AR, Updater);
   Remarks.report(Label, *Plan, Ops);
   return getLoopPassPreservedAnalyses();
 }

@@ -2,7 +2,7 @@
 
 #include "ConvergentUnroll/Target/Target.h"
 #include "ConvergentUnroll/Transforms/Batching/ConditionalLoads.h"
-#include "ConvergentUnroll/Transforms/Registers/LiveRanges.h"
+#include "ConvergentUnroll/Transforms/Registers/HideCounters.h"
 #include "ConvergentUnroll/Transforms/UnrollPasses.h"
 
 using namespace llvm;

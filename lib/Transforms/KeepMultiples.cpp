@@ -72,12 +72,14 @@ static bool keepMultiples(Loop &L, ArrayRef<unsigned> Counts,
 
 /// The loops that have yet to be rotated, with the counts that they may get.
 static SmallVector<std::pair<Loop *, SmallVector<unsigned, 1>>>
-findCandidates(Function &F, Settings &Options, FunctionAnalysisManager &FAM) {
+findCandidates(Function &F, ModuleContext Context,
+               FunctionAnalysisManager &FAM) {
   SmallVector<std::pair<Loop *, SmallVector<unsigned, 1>>> Candidates;
   for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
     if (!L->getLoopLatch() || !L->getLoopPredecessor() || L->isRotatedForm())
       continue;
-    if (SmallVector<unsigned, 1> Counts = Options.getPossibleCounts(*L);
+    if (SmallVector<unsigned, 1> Counts =
+            Context.Asked.getPossibleCounts(*L, Context.Options.MaxSize);
         !Counts.empty())
       Candidates.emplace_back(L, std::move(Counts));
   }
@@ -87,9 +89,10 @@ findCandidates(Function &F, Settings &Options, FunctionAnalysisManager &FAM) {
 PreservedAnalyses KeepMultiplesPass::run(Function &F,
                                          FunctionAnalysisManager &FAM) {
   PreservedAnalyses Preserved = PreservedAnalyses::all();
-  if (!hasRequests(F) && !Options->namesLoops())
+  ModuleContext Context = Setup.getContext(*F.getParent());
+  if (!hasRequests(F) && !Context.Asked.namesLoops())
     return Preserved;
-  auto Candidates = findCandidates(F, *Options, FAM);
+  auto Candidates = findCandidates(F, Context, FAM);
   if (Candidates.empty())
     return Preserved;
 
@@ -105,7 +108,7 @@ PreservedAnalyses KeepMultiplesPass::run(Function &F,
                                                 /*UseMemorySSA=*/true)
                     .run(F, FAM);
     FAM.invalidate(F, Preserved);
-    Candidates = findCandidates(F, *Options, FAM);
+    Candidates = findCandidates(F, Context, FAM);
   }
 
   Divisibility Multiples(F, FAM.getResult<ScalarEvolutionAnalysis>(F),

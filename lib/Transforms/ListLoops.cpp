@@ -11,7 +11,7 @@ using ore::NV;
 
 PreservedAnalyses ListLoopsPass::run(Function &F,
                                      FunctionAnalysisManager &FAM) {
-  OperationInfo Ops;
+  const auto &[Options, Asked, Ops] = Setup.getContext(*F.getParent());
   auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
   for (const Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
     StringRef Key = getLoopKey(L->getLoopID());
@@ -21,7 +21,7 @@ PreservedAnalyses ListLoopsPass::run(Function &F,
     for (const BasicBlock *BB : L->blocks())
       for (const Instruction &I : *BB)
         Loads += isGlobalLoad(I, Ops.describe(I), Ops.getTarget(F));
-    std::optional<UnrollRequest> Request = Options->getRequest(*L);
+    std::optional<UnrollRequest> Request = Asked.get(*L);
     OptimizationRemarkEmitter(&F, nullptr)
         .emit(OptimizationRemarkAnalysis(PassName, "Loop", L->getStartLoc(),
                                          L->getHeader())

@@ -10,21 +10,22 @@ using namespace convergent_unroll;
 
 PreservedAnalyses PlanPrinterPass::run(Module &M, ModuleAnalysisManager &MAM) {
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
-  auto GetsPlan = [&](const Loop &L) { return getsPlan(L, *Options); };
+  ModuleContext Context = Setup.getContext(M);
+  auto GetsPlan = [&](const Loop &L) { return getsPlan(L, Context); };
   SmallVector<Function *> Functions;
   for (Function &F : M)
     if (!F.isDeclaration() && !F.hasOptNone() &&
         canonicalizeLoops(F, GetsPlan, FAM))
       Functions.push_back(&F);
 
-  std::vector<FunctionPlan> Plans = planFunctions(Functions, *Options, FAM);
-  OperationInfo Ops;
+  std::vector<FunctionPlan> Plans = planFunctions(Functions, Context, FAM);
+  OperationInfo &Ops = Context.Ops;
   for (auto [F, Plan] : zip_equal(Functions, Plans)) {
     OS << "Plan for '" << F->getName() << "':\n";
     Plan.Preheaders.print(OS);
     // The planner's analyses describe the code with its hoists.
     FAM.invalidate(*F, PreservedAnalyses::allInSet<CFGAnalyses>());
-    UnrollLimits Limits(*Options, *F, FAM);
+    UnrollLimits Limits(Context, *F, FAM);
     for (const auto &[L, Remaining] : Plan.Loops) {
       LoopPlan Own = planCompleteUnrolling(*L, Remaining.Request, Limits, Ops)
                          .value_or(Remaining);

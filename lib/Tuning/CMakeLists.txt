@@ -1,3 +1,4 @@
 convergent_unroll_library(ConvergentUnrollTuning
+  Choice.cpp
   TuningFile.cpp
 )

@@ -1,7 +1,7 @@
 //===- TuningFile.cpp - The choices that unroll-tune measured -------------===//
 
 #include "ConvergentUnroll/Tuning/TuningFile.h"
-#include "ConvergentUnroll/Plan/LoopKey.h"
+#include "ConvergentUnroll/Tuning/KeySyntax.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -41,7 +41,7 @@ static bool fromJSON(const json::Value &V, TuningFile::LoopEntry &Loop,
     return false;
   if (!isLoopKey(Loop.Name))
     return reject(Where.field("key"), "expected a loop's key");
-  std::optional<UnrollRequest> Choice = parseChoice(Text);
+  std::optional<LoopChoice> Choice = parseChoice(Text);
   if (!Choice)
     return reject(Where.field("choice"), "expected a count or 'full'");
   Loop.Choice = *Choice;

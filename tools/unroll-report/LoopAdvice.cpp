@@ -13,11 +13,11 @@ using namespace llvm;
 using namespace convergent_unroll;
 using namespace convergent_unroll::report;
 
-static std::string getPragma(const UnrollRequest &Choice) {
+static std::string getPragma(const LoopChoice &Choice) {
   // No pragma turns batching off.
   if (!Choice.BatchLoads)
     return "";
-  if (Choice.What == UnrollRequest::Full)
+  if (!Choice.Count)
     return "#pragma clang loop unroll(full)";
   return "#pragma unroll " + utostr(Choice.Count);
 }
@@ -39,7 +39,7 @@ bool report::hasLoopWithoutPragma(const Kernel &K) {
 static void adviseOnChoice(const Record &Chosen, Kernel &K) {
   const std::string Key = Chosen.get("Key");
   const LoopRow *Loop = findLoop(K, Key);
-  const std::optional<UnrollRequest> Choice = parseChoice(Chosen.get("Choice"));
+  const std::optional<LoopChoice> Choice = parseChoice(Chosen.get("Choice"));
   // Advice on a stack array says the same as the model, and names the array.
   const auto IsAboutLoop = [&](const Suggestion &S) {
     return !S.Pragma.empty() && is_contained(S.Keys, Key);

@@ -58,7 +58,7 @@ endif()
 
 add_executable(unroll-tune-measure Measure/Main.cpp)
 target_link_libraries(unroll-tune-measure PRIVATE UnrollTuneMeasure UnrollTuneShared
-  $<TARGET_FILE:ConvergentUnrollTransforms> $<TARGET_FILE:ConvergentUnrollTarget>
+  $<TARGET_FILE:ConvergentUnrollTuning> $<TARGET_FILE:ConvergentUnrollTarget>
   $<TARGET_FILE:ConvergentUnrollTools> ${static_support})
 add_dependencies(unroll-tune-measure ConvergentUnrollTransforms ConvergentUnrollTools)
 target_link_options(unroll-tune-measure PRIVATE LINKER:--gc-sections)

@@ -14,15 +14,15 @@ namespace convergent_unroll {
 /// them.
 class ModuleFacts {
 public:
-  explicit ModuleFacts(llvm::FunctionAnalysisManager &FAM)
-      : FAM(FAM), Uniform(FAM, Ops) {}
+  ModuleFacts(llvm::FunctionAnalysisManager &FAM, OperationInfo &Ops)
+      : FAM(FAM), Ops(Ops), Uniform(FAM, Ops) {}
 
   Divisibility &getMultiples(llvm::Function &F);
   EarlyWrites &getWrites(llvm::Function &F);
   bool usesConvergenceTokens(const llvm::Function &F);
 
   llvm::FunctionAnalysisManager &FAM;
-  OperationInfo Ops;
+  OperationInfo &Ops;
   UniformityCache Uniform;
 
 private:

@@ -15,6 +15,9 @@ inline constexpr unsigned BackEndRegisters = 10;
 /// What it can make do with, to stay under a step in occupancy.
 inline constexpr unsigned LeastBackEndRegisters = 4;
 
+/// How many 32-bit registers \p V takes.
+unsigned getRegisterCount(const llvm::Value &V);
+
 /// Whether \p I becomes a branch and a call, as a precise division or root
 /// does.
 bool hasSlowPath(const llvm::Instruction &I);

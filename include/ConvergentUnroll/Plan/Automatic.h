@@ -8,51 +8,27 @@
 
 namespace convergent_unroll {
 
-/// What the cost model makes of a loop. Remarks.cpp has the words.
+/// What the cost model makes of a loop.
 struct AutomaticChoice {
-  enum Kind : std::uint8_t {
-    // Chosen.
-    RunTimeStride,
-    Convergent,
-    TooLargeForLLVM,
-    Branches,
-    TooFewCopies,
-    ArrayInRegisters,
-    ConstantTrips,
-    // Passed over.
-    NotOnGPU,
-    NotInKernel,
-    OptimizedForSize,
-    HoldsLoops,
-    InCountedLoop,
-    NoLoads,
-    UnrolledByOthers,
-    FewTrips,
-    LargeBody,
-    CannotUnroll,
-    KeepsExits,
-    LoadsStay,
-    Registers,
-  };
-  Kind Why;
-  /// If the loop is chosen; or the plan that it was passed over for.
-  std::optional<LoopPlan> Plan = std::nullopt;
-
-  bool isChosen() const { return Why < NotOnGPU; }
+  /// If the loop is passed over, this leaves it rolled and says why.
+  LoopPlan Plan;
+  /// Set if the loop is chosen.
+  std::optional<Gain> Expected = std::nullopt;
 };
 
 /// Whether the automatic mode may touch \p L: it has a key, and no pragma.
 bool isOpenToChoice(const llvm::Loop &L);
 
 /// Whether to unroll \p L completely, asked before arrays are put in registers.
-std::optional<AutomaticChoice::Kind>
-chooseCompleteUnrolling(llvm::Loop &L, Settings &Options, UnrollLimits &Limits,
-                        llvm::ScalarEvolution &SE);
+std::optional<Gain> chooseCompleteUnrolling(llvm::Loop &L,
+                                            ModuleContext Context,
+                                            UnrollLimits &Limits,
+                                            llvm::ScalarEvolution &SE);
 
 /// Why copies of \p L cannot pay, if that shows before it is put in canonical
 /// form.
-std::optional<AutomaticChoice::Kind> findReasonToSkip(const llvm::Loop &L,
-                                                      OperationInfo &Ops);
+std::optional<NotWorthIt> findReasonToSkip(const llvm::Loop &L,
+                                           OperationInfo &Ops);
 
 /// Chooses a count for \p L, or none.
 AutomaticChoice chooseCount(llvm::Loop &L, PlanningContext Context);

@@ -18,7 +18,7 @@ bool canonicalizeLoops(llvm::Function &F,
 /// LLVM, so nothing else would see them. Gives whether there were any.
 bool refuseIrreducibleCycles(llvm::Function &F,
                              llvm::FunctionAnalysisManager &FAM,
-                             RemarkWriter &Remarks);
+                             RemarkWriter &Remarks, OperationInfo &Ops);
 
 } // namespace convergent_unroll
 

@@ -3,8 +3,8 @@
 #ifndef CONVERGENTUNROLL_PLAN_FUNCTIONPLAN_H
 #define CONVERGENTUNROLL_PLAN_FUNCTIONPLAN_H
 
-#include "ConvergentUnroll/Transforms/Batching/UnrolledLoads.h"
 #include "ConvergentUnroll/Plan/Automatic.h"
+#include "ConvergentUnroll/Plan/Batching/UnrolledLoads.h"
 #include <map>
 
 namespace convergent_unroll {
@@ -22,13 +22,13 @@ struct FunctionPlan {
 };
 
 /// Whether \p L will get a plan, and so must be in canonical form.
-bool getsPlan(const llvm::Loop &L, Settings &Options);
+bool getsPlan(const llvm::Loop &L, ModuleContext Context);
 
 /// Gives a plan for each of \p Functions, and leaves their code as it is. A
 /// plan may rest on facts about the function's callers, so none may be
 /// rewritten before all are planned.
 std::vector<FunctionPlan>
-planFunctions(llvm::ArrayRef<llvm::Function *> Functions, Settings &Options,
+planFunctions(llvm::ArrayRef<llvm::Function *> Functions, ModuleContext Context,
               llvm::FunctionAnalysisManager &FAM);
 
 } // namespace convergent_unroll

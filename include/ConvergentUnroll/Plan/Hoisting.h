@@ -89,7 +89,7 @@ private:
 std::vector<Hoisting>
 tryHoisting(llvm::ArrayRef<llvm::Function *> Functions,
             llvm::function_ref<bool(const llvm::Loop &)> IsWanted,
-            llvm::FunctionAnalysisManager &FAM);
+            OperationInfo &Ops, llvm::FunctionAnalysisManager &FAM);
 
 } // namespace convergent_unroll
 

@@ -10,6 +10,7 @@
 #ifndef CONVERGENTUNROLL_PLAN_LOOPKEY_H
 #define CONVERGENTUNROLL_PLAN_LOOPKEY_H
 
+#include "ConvergentUnroll/Tuning/KeySyntax.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
 
@@ -23,21 +24,6 @@ computeLoopKeys(const llvm::Function &F, const llvm::LoopInfo &LI);
 void setLoopKey(llvm::Loop &L, llvm::StringRef Key);
 /// Empty if \p LoopID is null or has no key.
 llvm::StringRef getLoopKey(const llvm::MDNode *LoopID);
-
-inline constexpr unsigned KeyHashDigits = 8;
-
-inline bool isLoopKey(llvm::StringRef Text) {
-  auto [Function, Suffix] = Text.rsplit('@');
-  auto [Hash, Number] = Suffix.split('.');
-  return !Function.empty() && Hash.size() == KeyHashDigits &&
-         llvm::all_of(Hash, llvm::isHexDigit) &&
-         llvm::all_of(Number, llvm::isDigit);
-}
-
-/// The mangled name of the function that the loop was written in.
-inline llvm::StringRef getFunctionOfKey(llvm::StringRef Key) {
-  return Key.rsplit('@').first;
-}
 
 } // namespace convergent_unroll
 

@@ -5,9 +5,10 @@
 
 #include "ConvergentUnroll/Analysis/Threads/ThreadSpread.h"
 #include "ConvergentUnroll/Plan/Batching/BatchPlan.h"
+#include "ConvergentUnroll/Plan/Exchanges.h"
+#include "ConvergentUnroll/Plan/Reasons.h"
+#include "ConvergentUnroll/Plan/RemainderPointers.h"
 #include "ConvergentUnroll/Plan/UnrollRequest.h"
-#include "ConvergentUnroll/Transforms/Registers/RemainderPointers.h"
-#include "ConvergentUnroll/Transforms/Unroll/Exchanges.h"
 
 namespace convergent_unroll {
 
@@ -20,47 +21,6 @@ enum class Form : std::uint8_t {
   Exact,
   Remainder,
   ExitsKept,
-};
-
-/// Why a form is safe, or why no better one applies. Remarks.cpp has the words.
-enum class Reason : std::uint8_t {
-  // Refused.
-  MalformedCount,
-  TooLarge,
-  NestTooLarge,
-  TooManyCopies,
-  Irreducible,
-  IndirectBranch,
-  NoDuplicateCall,
-  TokenUsedAfter,
-  UnusualEntryOrExit,
-  FixedAsmName,
-  NoConstantBound,
-  DeclinedByLLVM,
-  // Rolled.
-  CountOfOne,
-  TooLargeWithoutCount,
-  HoldsLoops,
-  BodyTooLarge,
-  SeveralExitTests,
-  FewTrips,
-  // Complete, and exact.
-  ConstantBound,
-  CountDivides,
-  // Remainder.
-  NoTies,
-  NamedLanes,
-  SameInBlock,
-  SameInWarp,
-  WholeWarpOperation,
-  SameIfWarpsFitRows,
-  Vote,
-  BlockBound,
-  // Exits kept, or rolled if no count was given.
-  NoTripCount,
-  TripsMayDiffer,
-  SignalBeforeShuffle,
-  NoRoomForRemainder,
 };
 
 /// An exit that only one of the copies can take.
@@ -101,7 +61,7 @@ struct GuardPlan {
 struct LoopPlan {
   UnrollRequest Request;
   Form Shape = Form::Refused;
-  Reason Why = Reason::MalformedCount;
+  Reason Why = Unsafe::MalformedCount;
   unsigned Count = 1;
 
   /// Every other exit stays in all the copies, unless there is a guard.

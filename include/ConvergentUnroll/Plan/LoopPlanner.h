@@ -11,8 +11,7 @@
 namespace convergent_unroll {
 
 /// What planning a loop draws on.
-struct PlanningContext {
-  Settings &Options;
+struct PlanningContext : ModuleContext {
   ModuleFacts &Facts;
   Hoisting &Preheaders;
 };

@@ -4,7 +4,7 @@
 #define CONVERGENTUNROLL_PLAN_REMARKS_H
 
 #include "ConvergentUnroll/Analysis/SourceNames.h"
-#include "ConvergentUnroll/Plan/LoopPlan.h"
+#include "ConvergentUnroll/Plan/Explanations.h"
 #include "llvm/IR/DebugLoc.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include <set>
@@ -24,19 +24,6 @@ struct LoopLabel {
   llvm::DebugLoc Start;
   unsigned Ordinal;
 };
-
-/// A plan in words.
-struct PlanText {
-  PlanText() = default;
-  /// The code that \p Plan refers to must not have been rewritten yet.
-  PlanText(const LoopPlan &Plan, OperationInfo &Ops);
-
-  std::string Reason, Cure, Batching;
-  std::optional<llvm::DiagnosticInfoOptimizationBase::Argument> Obstacle;
-};
-
-/// The whole sentence: what is done, why, and what becomes of the loads.
-std::string getMessage(const LoopPlan &Plan, const PlanText &Text);
 
 /// Says each thing once, however many copies of a loop a function has come to
 /// hold by inlining and by the unrolling of outer loops.

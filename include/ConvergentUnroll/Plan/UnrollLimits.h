@@ -18,10 +18,12 @@ namespace convergent_unroll {
 
 class UnrollLimits {
 public:
-  UnrollLimits(Settings &Options, llvm::LoopInfo &LI, llvm::ScalarEvolution &SE,
-               llvm::AssumptionCache &AC, const llvm::TargetTransformInfo &TTI)
-      : Options(Options), LI(LI), SE(SE), AC(AC), TTI(TTI) {}
-  UnrollLimits(Settings &Options, llvm::Function &F,
+  UnrollLimits(ModuleContext Context, llvm::LoopInfo &LI,
+               llvm::ScalarEvolution &SE, llvm::AssumptionCache &AC,
+               const llvm::TargetTransformInfo &TTI)
+      : Options(Context.Options), Asked(Context.Asked), Ops(Context.Ops),
+        LI(LI), SE(SE), AC(AC), TTI(TTI) {}
+  UnrollLimits(ModuleContext Context, llvm::Function &F,
                llvm::FunctionAnalysisManager &FAM);
 
   /// Settles \p Plan if the loop is refused, kept rolled or unrolled
@@ -48,10 +50,13 @@ private:
   uint64_t getCopies(llvm::Loop &L, std::optional<UnrollRequest> Request);
   uint64_t getUnrolledSize(llvm::Loop &L, std::optional<UnrollRequest> Request);
   uint64_t countBodies(llvm::Loop &L, std::optional<UnrollRequest> Request);
+  bool hasFewTrips(const llvm::Loop &L, unsigned AtMost);
   bool checkCopies(llvm::Loop &L, LoopPlan &Plan);
   bool checkSize(llvm::Loop &L, LoopPlan &Plan);
 
-  Settings &Options;
+  const Settings &Options;
+  Requests &Asked;
+  OperationInfo &Ops;
   llvm::LoopInfo &LI;
   llvm::ScalarEvolution &SE;
   llvm::AssumptionCache &AC;

@@ -3,8 +3,6 @@
 #ifndef CONVERGENTUNROLL_PLAN_UNROLLREQUEST_H
 #define CONVERGENTUNROLL_PLAN_UNROLLREQUEST_H
 
-#include "llvm/ADT/StringRef.h"
-#include <optional>
 #include <string>
 
 namespace convergent_unroll {
@@ -28,13 +26,12 @@ struct UnrollRequest {
   Origin From = Pragma;
 
   /// The count, "auto", "full" or "malformed".
-  std::string str() const;
+  std::string str() const {
+    if (What == Counted)
+      return std::to_string(Count);
+    return What == Bare ? "auto" : What == Full ? "full" : "malformed";
+  }
 };
-
-/// Reads `N` or `full`, with an optional `:nobatch`, as overrides and tuning
-/// files write a request.
-std::optional<UnrollRequest> parseChoice(llvm::StringRef Text);
-std::string formatChoice(UnrollRequest Request);
 
 } // namespace convergent_unroll
 

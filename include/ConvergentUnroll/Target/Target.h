@@ -102,6 +102,10 @@ public:
   /// and has no base that the warp shares.
   virtual bool addressesByPointer() const { return false; }
 
+  /// Whether the automatic mode's cost model has been timed on this kind of
+  /// device. Elsewhere it makes only its most cautious choices.
+  virtual bool hasMeasuredCostModel() const { return false; }
+
   /// Emits an i32 read of ThreadIndex or BlockSize, or gives null if the target
   /// cannot add one to the function.
   virtual llvm::Value *emitCoordinate(llvm::IRBuilderBase &Builder,

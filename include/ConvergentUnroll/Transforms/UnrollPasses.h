@@ -10,10 +10,23 @@
 
 namespace convergent_unroll {
 
-/// Reads the tuning file, and gives loops their keys. Expects the front end's
+/// What every pass is given.
+struct PassSetup {
+  const Settings Options;
+  /// Through this, function and loop passes get the module's analyses. LLVM's
+  /// proxies give only cached results, which a pass that runs alone lacks.
+  llvm::ModuleAnalysisManager &MAM;
+
+  ModuleContext getContext(llvm::Module &M) const {
+    return {Options, MAM.getResult<RequestAnalysis>(M),
+            getOperationInfo(M, MAM)};
+  }
+};
+
+/// Gives loops their keys. Expects the front end's
 /// unoptimised output.
 struct AssignKeysPass : llvm::PassInfoMixin<AssignKeysPass> {
-  std::shared_ptr<Settings> Options;
+  PassSetup Setup;
 
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &MAM);
@@ -22,7 +35,7 @@ struct AssignKeysPass : llvm::PassInfoMixin<AssignKeysPass> {
 /// Gives a kernel the register cap of the tuning file. It comes last, since
 /// unroll-tune measured the cap on code that was compiled without it.
 struct ApplyTunedCapPass : llvm::PassInfoMixin<ApplyTunedCapPass> {
-  std::shared_ptr<Settings> Options;
+  PassSetup Setup;
 
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &) const;
@@ -30,7 +43,7 @@ struct ApplyTunedCapPass : llvm::PassInfoMixin<ApplyTunedCapPass> {
 
 /// Keeps it provable that a count divides a trip count.
 struct KeepMultiplesPass : llvm::PassInfoMixin<KeepMultiplesPass> {
-  std::shared_ptr<Settings> Options;
+  PassSetup Setup;
 
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &FAM);
@@ -39,7 +52,7 @@ struct KeepMultiplesPass : llvm::PassInfoMixin<KeepMultiplesPass> {
 /// Runs just before LLVM's early unroller. Unrolls a loop completely if that
 /// meets its request, and else hides the request until ConvergentUnrollPass.
 struct EarlyUnrollPass : llvm::PassInfoMixin<EarlyUnrollPass> {
-  std::shared_ptr<Settings> Options;
+  PassSetup Setup;
   RemarkWriter Remarks = {};
 
   llvm::PreservedAnalyses run(llvm::Loop &L, llvm::LoopAnalysisManager &LAM,
@@ -49,7 +62,7 @@ struct EarlyUnrollPass : llvm::PassInfoMixin<EarlyUnrollPass> {
 
 /// Gives an analysis remark for each loop that has a key.
 struct ListLoopsPass : llvm::PassInfoMixin<ListLoopsPass> {
-  std::shared_ptr<Settings> Options;
+  PassSetup Setup;
 
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &FAM);
@@ -57,7 +70,7 @@ struct ListLoopsPass : llvm::PassInfoMixin<ListLoopsPass> {
 
 /// Meets or refuses every request that is left.
 struct ConvergentUnrollPass : llvm::PassInfoMixin<ConvergentUnrollPass> {
-  std::shared_ptr<Settings> Options;
+  PassSetup Setup;
 
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &MAM);
@@ -69,7 +82,7 @@ struct ConvergentUnrollPass : llvm::PassInfoMixin<ConvergentUnrollPass> {
 /// Prints the plans of the loops that have a request or that the cost model
 /// chooses, and changes nothing but their canonical forms.
 struct PlanPrinterPass : llvm::PassInfoMixin<PlanPrinterPass> {
-  std::shared_ptr<Settings> Options;
+  PassSetup Setup;
   llvm::raw_ostream &OS;
 
   llvm::PreservedAnalyses run(llvm::Module &M,

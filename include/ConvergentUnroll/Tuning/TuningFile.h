@@ -3,7 +3,7 @@
 #ifndef CONVERGENTUNROLL_TUNING_TUNINGFILE_H
 #define CONVERGENTUNROLL_TUNING_TUNINGFILE_H
 
-#include "ConvergentUnroll/Plan/UnrollRequest.h"
+#include "ConvergentUnroll/Tuning/Choice.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/JSON.h"
 
@@ -23,7 +23,7 @@ struct TuningFile {
     llvm::json::Object Measured = {};
   };
   struct LoopEntry : Entry {
-    UnrollRequest Choice = {UnrollRequest::Counted, 1};
+    LoopChoice Choice = {};
   };
   struct KernelEntry : Entry {
     /// 0 for no cap.

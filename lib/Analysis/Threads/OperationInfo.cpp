@@ -11,6 +11,14 @@
 using namespace llvm;
 using namespace convergent_unroll;
 
+AnalysisKey OperationAnalysis::Key;
+
+OperationInfo &convergent_unroll::getOperationInfo(Module &M,
+                                                   ModuleAnalysisManager &MAM) {
+  MAM.registerPass([] { return OperationAnalysis(); });
+  return *MAM.getResult<OperationAnalysis>(M).Ops;
+}
+
 static Operation arithmetic() {
   Operation Op;
   Op.Ties = Scope::Thread;
@@ -119,7 +127,7 @@ static Writes getVisibleWrites(const Instruction &I, Writes Memory,
 Operation OperationInfo::summarize(const Function &F) {
   // Until the summary is done, its entry describes an unknown operation, which
   // is the safe answer for a recursive call.
-  if (auto [It, IsNew] = Summaries.try_emplace(&F); !IsNew)
+  if (auto [It, IsNew] = Summaries.insert({&F, {}}); !IsNew)
     return It->second;
 
   Operation Summary = arithmetic();

@@ -2,14 +2,15 @@
 
 #include "ConvergentUnroll/Plan/Batching/BatchBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
 
-/// The most instructions that may move with one load. More would cost more
-/// registers than the hidden latency is worth.
-static constexpr unsigned MaxSlice = 48;
+static cl::opt<unsigned>
+    MaxSlice("convergent-unroll-max-slice", cl::Hidden, cl::init(48),
+             cl::desc("The most instructions that may move with one load"));
 
 /// A shuffle waits for its partners, who may be waiting for anything that this
 /// thread does, such as an arrival at an mbarrier. Only plain accesses are safe

@@ -1,18 +1,18 @@
 //===- BatchPlanner.cpp - Plans which loads go together -------------------===//
 
 #include "ConvergentUnroll/Plan/Batching/BatchPlanner.h"
-#include "ConvergentUnroll/Cost/RegisterPressure.h"
-#include "ConvergentUnroll/Support/Markers.h"
+#include "ConvergentUnroll/Cost/PeakRegisters.h"
 #include "ConvergentUnroll/Plan/Batching/BatchBuilder.h"
+#include "ConvergentUnroll/Support/Markers.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
 
-/// What a loop needs besides the values that it carries and the batch.
-static constexpr unsigned ScratchRegisters = 16;
-/// More loads in flight than this hide no further latency.
-static constexpr unsigned MaxBatchRegisters = 32;
+static cl::opt<unsigned> MaxBatchRegisters(
+    "convergent-unroll-max-batch-registers", cl::Hidden, cl::init(32),
+    cl::desc("The registers beyond which a batch hides no further latency"));
 
 static unsigned getLoadedRegisters(const Instruction &Load) {
   return isa<MemCpyInst>(Load) ? VectorCopyBytes / 4 : getRegisterCount(Load);
@@ -28,9 +28,11 @@ unsigned convergent_unroll::countLoadedRegisters(const Loop &L,
   return Registers;
 }
 
-RegisterBudget convergent_unroll::getBatchBudget(const Loop *L,
-                                                 const Target &T) {
-  unsigned Needed = ScratchRegisters + (L ? estimateCarriedRegisters(*L) : 0);
+RegisterBudget convergent_unroll::getBatchBudget(Function &F, const Loop *L,
+                                                 ModuleFacts &Facts) {
+  const Target &T = Facts.Ops.getTarget(F);
+  unsigned Needed =
+      BackEndRegisters + (L ? getPeakRegisters(F, Facts.FAM).inLoop(*L) : 0);
   unsigned Available = T.getRegisterBudget().value_or(UINT_MAX);
   if (Available >= Needed + MaxBatchRegisters)
     return {RegisterBudget::Useful, MaxBatchRegisters};

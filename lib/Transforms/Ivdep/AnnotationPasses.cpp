@@ -6,6 +6,7 @@
 
 #include "ConvergentUnroll/Transforms/Ivdep/AnnotationPasses.h"
 #include "ConvergentUnroll/Analysis/Threads/CallSites.h"
+#include "ConvergentUnroll/Support/ModuleAnalyses.h"
 #include "ConvergentUnroll/Transforms/Ivdep/Brackets.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -55,6 +56,7 @@ struct RestoreIvdepCallsPass : PassInfoMixin<RestoreIvdepCallsPass> {
 } // namespace
 
 void convergent_unroll::registerAnnotationPasses(PassBuilder &PB) {
+  ModuleAnalyses Analyses(PB);
   if (auto *PIC = PB.getPassInstrumentationCallbacks()) {
     PIC->addClassToPassName(LowerAnnotationsPass::name(), "lower-annotations");
     PIC->addClassToPassName(RestoreIvdepCallsPass::name(),
@@ -77,18 +79,22 @@ void convergent_unroll::registerAnnotationPasses(PassBuilder &PB) {
         if (Level != OptimizationLevel::O0)
           LPM.addPass(CheckIvdepPass());
       });
-  PB.registerOptimizerLastEPCallback([](ModulePassManager &MPM, auto...) {
-    MPM.addPass(createModuleToFunctionPassAdaptor(FinishIvdepPass()));
+  PB.registerOptimizerLastEPCallback([Analyses](ModulePassManager &MPM,
+                                                auto...) {
+    MPM.addPass(
+        createModuleToFunctionPassAdaptor(FinishIvdepPass{{}, Analyses.get()}));
   });
   PB.registerPipelineParsingCallback(
-      [](StringRef Name, ModulePassManager &MPM,
-         ArrayRef<PassBuilder::PipelineElement>) {
+      [Analyses](StringRef Name, ModulePassManager &MPM,
+                 ArrayRef<PassBuilder::PipelineElement>) {
         if (Name == "lower-annotations")
           MPM.addPass(LowerAnnotationsPass());
         else if (Name == "finish-ivdep")
-          MPM.addPass(createModuleToFunctionPassAdaptor(FinishIvdepPass()));
+          MPM.addPass(createModuleToFunctionPassAdaptor(
+              FinishIvdepPass{{}, Analyses.get()}));
         else if (Name == "write-ivdep-scopes")
-          MPM.addPass(createModuleToFunctionPassAdaptor(WriteScopesPass()));
+          MPM.addPass(createModuleToFunctionPassAdaptor(
+              WriteScopesPass{{}, Analyses.get()}));
         else if (Name == "check-ivdep")
           MPM.addPass(createModuleToFunctionPassAdaptor(
               createFunctionToLoopPassAdaptor(CheckIvdepPass())));

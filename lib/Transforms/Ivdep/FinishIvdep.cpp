@@ -79,9 +79,8 @@ static bool coversWholeArray(ArrayRef<Instruction *> Covered,
 }
 
 /// The hints have no exceptions, so a promise with any is not restated.
-static void addFpgaHints(Loop &L, const IvdepInfo &Info) {
+static void addFpgaHints(Loop &L, const IvdepInfo &Info, OperationInfo &Ops) {
   LLVMContext &Context = L.getHeader()->getContext();
-  OperationInfo Ops;
   SmallVector<MDNode *, 2> Hints;
   unsigned Safelen = 0;
   for (const IvdepPromise &Promise : Info.promises()) {
@@ -121,7 +120,7 @@ static void addFpgaHints(Loop &L, const IvdepInfo &Info) {
       makePostTransformationMetadata(Context, L.getLoopID(), {}, Hints));
 }
 
-static void finishLoop(Loop &L) {
+static void finishLoop(Loop &L, OperationInfo &Ops) {
   if (!areBracketsIntact(L) ||
       getBooleanLoopAttribute(&L, "llvm.loop.isvectorized")) {
     setPromises(L, {});
@@ -130,18 +129,18 @@ static void finishLoop(Loop &L) {
   IvdepInfo Info(L);
   setPromises(L, Info.promises());
   if (mayTargetFpga(*L.getHeader()->getModule()))
-    addFpgaHints(L, Info);
+    addFpgaHints(L, Info, Ops);
 }
 
 PreservedAnalyses FinishIvdepPass::run(Function &F,
-                                       FunctionAnalysisManager &FAM) {
-  PreservedAnalyses Preserved = WriteScopesPass::run(F, FAM);
+                                       FunctionAnalysisManager &FAM) const {
+  PreservedAnalyses Preserved = WriteScopesPass{{}, MAM}.run(F, FAM);
   if (!F.getParent()->getFunction("llvm.sideeffect"))
     return Preserved;
 
   for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
     if (hasBrackets(*L))
-      finishLoop(*L);
+      finishLoop(*L, getOperationInfo(*F.getParent(), MAM));
   for (Instruction &I : make_early_inc_range(instructions(F)))
     if (isBracket(I))
       I.eraseFromParent();

@@ -48,7 +48,8 @@ namespace {
 
 class ScopeWriter {
 public:
-  ScopeWriter(Function &F, FunctionAnalysisManager &FAM) : F(F), FAM(FAM) {}
+  ScopeWriter(Function &F, FunctionAnalysisManager &FAM, OperationInfo &Ops)
+      : F(F), FAM(FAM), Ops(Ops) {}
   void run();
 
 private:
@@ -59,7 +60,7 @@ private:
 
   Function &F;
   FunctionAnalysisManager &FAM;
-  OperationInfo Ops;
+  OperationInfo &Ops;
   bool Synchronizes = false;
 };
 
@@ -154,7 +155,7 @@ void ScopeWriter::run() {
 }
 
 PreservedAnalyses WriteScopesPass::run(Function &F,
-                                       FunctionAnalysisManager &FAM) {
+                                       FunctionAnalysisManager &FAM) const {
   auto IsMarked = [](const Instruction &I) {
     const MDNode *Scopes = I.getMetadata(isa<NoAliasScopeDeclInst>(I)
                                              ? LLVMContext::MD_noalias
@@ -165,6 +166,6 @@ PreservedAnalyses WriteScopesPass::run(Function &F,
   if (!F.getParent()->getFunction("llvm.experimental.noalias.scope.decl") ||
       none_of(instructions(F), IsMarked))
     return PreservedAnalyses::all();
-  ScopeWriter(F, FAM).run();
+  ScopeWriter(F, FAM, getOperationInfo(*F.getParent(), MAM)).run();
   return PreservedAnalyses::allInSet<CFGAnalyses>();
 }

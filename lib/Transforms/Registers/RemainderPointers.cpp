@@ -12,7 +12,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "ConvergentUnroll/Transforms/Registers/RemainderPointers.h"
-#include "ConvergentUnroll/Analysis/Memory/MemoryObjects.h"
 #include "ConvergentUnroll/Support/LLVMCompat.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
@@ -20,40 +19,10 @@
 using namespace llvm;
 using namespace convergent_unroll;
 
-/// With more, strength reduction may prefer one offset for them all.
-static constexpr unsigned MaxPointers = 4;
-
 static Use &getAddress(Instruction &Access) {
   return Access.getOperandUse(isa<LoadInst>(Access)
                                   ? LoadInst::getPointerOperandIndex()
                                   : StoreInst::getPointerOperandIndex());
-}
-
-namespace {
-struct StridedAccess {
-  Instruction *I;
-  const SCEVAddRecExpr *Address;
-};
-} // namespace
-
-/// Gives nothing if any has a run-time stride, which hideCounters() deals with.
-static SmallVector<StridedAccess>
-findStridedAccesses(const Loop &L, ScalarEvolution &SE, const Target &T) {
-  SmallVector<StridedAccess> Found;
-  for (BasicBlock *BB : L.blocks()) {
-    for (Instruction &I :
-         make_filter_range(*BB, IsaPred<LoadInst, StoreInst>)) {
-      const auto *Address = dyn_cast<SCEVAddRecExpr>(SE.getSCEV(getAddress(I)));
-      if (!Address || Address->getLoop() != &L)
-        continue;
-      if (!isa<SCEVConstant>(Address->getStepRecurrence(SE)))
-        return {};
-      if (getMemorySpace(getAddress(I), T) == MemorySpace::Global &&
-          !isa<PHINode>(getAddress(I)->stripInBoundsConstantOffsets()))
-        Found.push_back({&I, Address});
-    }
-  }
-  return Found;
 }
 
 static PHINode *addPointer(Loop &L, const SCEVAddRecExpr &Address,
@@ -68,33 +37,6 @@ static PHINode *addPointer(Loop &L, const SCEVAddRecExpr &Address,
   Pointer->addIncoming(
       IRBuilder<>(Latch->getTerminator()).CreatePtrAdd(Pointer, Step), Latch);
   return Pointer;
-}
-
-RemainderPointerPlan
-convergent_unroll::planRemainderPointers(const Loop &L, ScalarEvolution &SE,
-                                         const Target &T) {
-  RemainderPointerPlan Plan;
-  if (!T.addressesByPointer() || !L.isInnermost())
-    return Plan;
-  SCEVExpander Expander = compat::makeExpander(SE, "unroll");
-  for (const StridedAccess &Each : findStridedAccesses(L, SE, T)) {
-    auto GetOffset = [&](const SCEV *Pointer) {
-      return Pointer->getType() == Each.Address->getType()
-                 ? dyn_cast<SCEVConstant>(
-                       SE.getMinusSCEV(Each.Address, Pointer))
-                 : nullptr;
-    };
-    size_t Index = find_if(Plan.Pointers, GetOffset) - Plan.Pointers.begin();
-    if (Index == MaxPointers ||
-        !Expander.isSafeToExpandAt(Each.Address->getStart(),
-                                   L.getLoopPreheader()->getTerminator()))
-      return {};
-    if (Index == Plan.Pointers.size())
-      Plan.Pointers.push_back(Each.Address);
-    Plan.Accesses.push_back(
-        {Each.I, Index, GetOffset(Plan.Pointers[Index])->getAPInt()});
-  }
-  return Plan;
 }
 
 SmallVector<PHINode *, 0> convergent_unroll::addRemainderPointers(

@@ -1,10 +1,10 @@
 //===- CompleteUnroll.cpp - Replaces a loop with its copies ---------------===//
 
 #include "ConvergentUnroll/Transforms/Unroll/CompleteUnroll.h"
-#include "ConvergentUnroll/Support/Markers.h"
-#include "ConvergentUnroll/Transforms/Batching/UnrolledLoads.h"
-#include "ConvergentUnroll/Transforms/Ivdep/CopyMarks.h"
 #include "ConvergentUnroll/Plan/LoopMetadata.h"
+#include "ConvergentUnroll/Support/Markers.h"
+#include "ConvergentUnroll/Transforms/Ivdep/CopyMarks.h"
+#include "ConvergentUnroll/Transforms/Unroll/Exchanges.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/UnrollLoop.h"
@@ -33,6 +33,17 @@ void convergent_unroll::removeStrayHearts(Loop &L, const LoopInfo &LI) {
           replaceWithParent(*Call);
 }
 
+/// Inlining has yet to show whose memory they read, so they are batched later.
+static void markLoadsForBatching(Loop &L, const LoopInfo &LI,
+                                 OperationInfo &Ops) {
+  MDNode *Mark = MDNode::getDistinct(L.getHeader()->getContext(), {});
+  for (BasicBlock *BB : L.blocks())
+    if (LI.getLoopFor(BB) == &L)
+      for (Instruction &I : *BB)
+        if (getPlainRead(I, Ops.describe(I)))
+          I.setMetadata(marker::FromLoop, Mark);
+}
+
 void convergent_unroll::unrollCompletely(Loop &L, LoopPlan &Plan,
                                          LoopAnalyses A) {
   assert(Plan.Shape == Form::Complete && "other forms leave a loop");
@@ -47,7 +58,7 @@ void convergent_unroll::unrollCompletely(Loop &L, LoopPlan &Plan,
   // Unrolling deletes it if it is dead.
   WeakVH Heart(OwnHeart);
   if (Plan.Request.BatchLoads)
-    markLoadsForBatching(L, A.LI);
+    markLoadsForBatching(L, A.LI, A.Ops);
   protectExchanges(Plan.Exchanges);
   CopyMarks Marks(L);
   // Otherwise every copy of the latch gets the ID.
@@ -60,7 +71,7 @@ void convergent_unroll::unrollCompletely(Loop &L, LoopPlan &Plan,
   if (Result == LoopUnrollResult::Unmodified) {
     L.setLoopID(LoopID);
     hold(L);
-    Plan.refuse(Reason::DeclinedByLLVM);
+    Plan.refuse(Unsafe::DeclinedByLLVM);
     return;
   }
   // The plan may know a bound that ScalarEvolution does not.

@@ -8,13 +8,15 @@
 //===----------------------------------------------------------------------===//
 
 #include "ConvergentUnroll/Transforms/Unroll/Rewrite.h"
+#include "ConvergentUnroll/Plan/LoopMetadata.h"
 #include "ConvergentUnroll/Support/Markers.h"
 #include "ConvergentUnroll/Transforms/Batching/LoadAhead.h"
 #include "ConvergentUnroll/Transforms/Batching/MoveLoads.h"
 #include "ConvergentUnroll/Transforms/Ivdep/CopyMarks.h"
-#include "ConvergentUnroll/Plan/LoopMetadata.h"
+#include "ConvergentUnroll/Transforms/Registers/RemainderPointers.h"
 #include "ConvergentUnroll/Transforms/Unroll/CompleteUnroll.h"
 #include "ConvergentUnroll/Transforms/Unroll/Copies.h"
+#include "ConvergentUnroll/Transforms/Unroll/Exchanges.h"
 #include "ConvergentUnroll/Transforms/Unroll/MainLoop.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/AssumptionCache.h"
@@ -114,7 +116,8 @@ void Rewriter::batchUnrolled(const Loop *Home) {
 void Rewriter::rewrite(Loop &L, const LoopPlan &Plan) {
   assert(Plan.Shape != Form::Complete && "those loops are gone by now");
   if (!Plan.unrolls())
-    return Plan.Why == Reason::CountOfOne ? markFinished(L) : hold(L);
+    return Plan.Why == Reason(NotWorthIt::CountOfOne) ? markFinished(L)
+                                                      : hold(L);
   if (Plan.Shape != Form::Remainder) {
     ++(Plan.Shape == Form::Exact ? NumExact : NumExitsKept);
     return makeCopies(L, Plan, [](Value *V) { return V; });
@@ -162,6 +165,12 @@ void Rewriter::simplify() {
                               &DT, &FAM.getResult<AssumptionAnalysis>(F),
                               &FAM.getResult<TargetIRAnalysis>(F));
   }
+}
+
+static void removeLoadMarks(Function &F) {
+  for (Instruction &I : instructions(F))
+    if (isa<LoadInst, CallInst>(I) && I.getMetadata(marker::FromLoop))
+      I.setMetadata(marker::FromLoop, nullptr);
 }
 
 void Rewriter::run(FunctionPlan &Plan) {

@@ -1,35 +1,68 @@
-"""Checks the includes of lib/ and include/ under the folder that is given.
+"""Checks the includes of lib/, include/ and tools/ under the folder that is given.
 
-A header and the source file of the same name count as one unit.
+A header and the source file of the same name count as one unit. No two units may
+need each other, nor may two folders, and the layers of lib/ keep their order.
 """
 
 import graphlib
+import os
 import re
 import sys
+from collections import defaultdict
 from pathlib import Path, PurePath
 
-LAYERS = ["Support", "Target", "Analysis", "Model", "Transforms", "Frontend", "Plugin"]
+LAYERS = [
+    "Support",
+    "Target",
+    "Analysis",
+    "Cost",
+    "Tuning",
+    "Plan",
+    "Transforms",
+    "Frontend",
+    "Plugin",
+    "tools",
+]
 PUBLIC = "ConvergentUnroll/"
 
+Graph = dict[PurePath, set[PurePath]]
 
-def read_includes(root: Path) -> dict[PurePath, set[PurePath]]:
-    includes: dict[PurePath, set[PurePath]] = {}
-    for top in root / "lib", root / "include" / PUBLIC:
-        for file in sorted([*top.rglob("*.h"), *top.rglob("*.cpp")]):
-            unit = PurePath(file.relative_to(top).with_suffix(""))
+
+def read_includes(root: Path) -> Graph:
+    includes: Graph = {}
+    for top, prefix in ("lib", ""), (f"include/{PUBLIC}", ""), ("tools", "tools"):
+        folder = root / top
+        for file in sorted([*folder.rglob("*.h"), *folder.rglob("*.cpp")]):
+            unit = PurePath(prefix, file.relative_to(folder).with_suffix(""))
             used = includes.setdefault(unit, set())
             for name in re.findall(r'^#include "(.*)\.h"', file.read_text(), re.M):
-                if name.startswith(f"{PUBLIC}Compat/"):
-                    continue
                 if name.startswith(PUBLIC):
                     used.add(PurePath(name.removeprefix(PUBLIC)))
-                elif (file.parent / f"{name}.h").exists():
-                    used.add(unit.parent / name)
+                    continue
+                for above in file.relative_to(folder).parents:
+                    if (folder / above / f"{name}.h").exists():
+                        used.add(PurePath(os.path.normpath(prefix / above / name)))
+                        break
             used.discard(unit)
     return includes
 
 
-def find_faults(includes: dict[PurePath, set[PurePath]]) -> list[str]:
+def between_folders(includes: Graph) -> Graph:
+    folders: Graph = defaultdict(set)
+    for unit, used in includes.items():
+        folders[unit.parent] |= {other.parent for other in used} - {unit.parent}
+    return folders
+
+
+def find_cycle(kind: str, graph: Graph) -> list[str]:
+    try:
+        graphlib.TopologicalSorter(graph).prepare()
+    except graphlib.CycleError as error:
+        return [f"cycle of {kind}: " + " -> ".join(map(str, reversed(error.args[1])))]
+    return []
+
+
+def find_faults(includes: Graph) -> list[str]:
     faults = []
     for unit, used in includes.items():
         for other in sorted(used):
@@ -37,11 +70,8 @@ def find_faults(includes: dict[PurePath, set[PurePath]]) -> list[str]:
                 faults.append(f"{unit} includes {other}, which is not in include/")
             elif LAYERS.index(other.parts[0]) > LAYERS.index(unit.parts[0]):
                 faults.append(f"{unit} includes {other}, which is in a higher layer")
-    try:
-        graphlib.TopologicalSorter(includes).prepare()
-    except graphlib.CycleError as error:
-        faults.append("cycle: " + " -> ".join(map(str, reversed(error.args[1]))))
-    return faults
+    faults += find_cycle("files", includes)
+    return faults + find_cycle("folders", between_folders(includes))
 
 
 if __name__ == "__main__":

@@ -48,8 +48,8 @@ static std::map<tools::Location, Wishes> getWishes(const TuningFile &Tuning) {
         W.Pragmas.insert("");
         continue;
       }
-      const UnrollRequest &Choice = Entry->Choice;
-      W.Pragmas.insert(Choice.What == UnrollRequest::Full
+      const LoopChoice &Choice = Entry->Choice;
+      W.Pragmas.insert(!Choice.Count
                            ? "#pragma clang loop unroll(full)"
                            : "#pragma unroll " + std::to_string(Choice.Count));
       if (!Choice.BatchLoads)

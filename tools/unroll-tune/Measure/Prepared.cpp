@@ -2,8 +2,8 @@
 
 #include "Prepared.h"
 #include "ConvergentUnroll/Target/Occupancy.h"
-#include "ConvergentUnroll/Plan/LoopKey.h"
-#include "ConvergentUnroll/Plan/UnrollRequest.h"
+#include "ConvergentUnroll/Tuning/Choice.h"
+#include "ConvergentUnroll/Tuning/KeySyntax.h"
 #include "common/Files.h"
 #include "llvm/Support/FormatVariadic.h"
 

@@ -7,7 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Candidates.h"
-#include "ConvergentUnroll/Plan/LoopKey.h"
+#include "ConvergentUnroll/Tuning/KeySyntax.h"
 
 using namespace llvm;
 using namespace convergent_unroll;

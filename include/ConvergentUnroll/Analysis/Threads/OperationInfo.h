@@ -4,7 +4,8 @@
 #define CONVERGENTUNROLL_ANALYSIS_THREADS_OPERATIONINFO_H
 
 #include "ConvergentUnroll/Target/Target.h"
-#include "llvm/ADT/DenseMap.h"
+#include "llvm/IR/PassManager.h"
+#include "llvm/IR/ValueMap.h"
 
 namespace llvm {
 class Instruction;
@@ -42,9 +43,31 @@ private:
   Operation describeCall(const llvm::CallBase &Call);
   Operation summarize(const llvm::Function &F);
 
-  llvm::DenseMap<const llvm::Function *, std::unique_ptr<Target>> Targets;
-  llvm::DenseMap<const llvm::Function *, Operation> Summaries;
+  /// An entry goes with its function, since the inliner deletes functions
+  /// while this is in use. A summary stays true as its function is optimised.
+  struct UntilDeleted : llvm::ValueMapConfig<const llvm::Function *> {
+    static constexpr bool FollowRAUW = false;
+  };
+  template <class T>
+  using FunctionMap = llvm::ValueMap<const llvm::Function *, T, UntilDeleted>;
+
+  FunctionMap<std::unique_ptr<Target>> Targets;
+  FunctionMap<Operation> Summaries;
 };
+
+struct OperationAnalysis : llvm::AnalysisInfoMixin<OperationAnalysis> {
+  struct Result {
+    std::unique_ptr<OperationInfo> Ops = std::make_unique<OperationInfo>();
+  };
+  static llvm::AnalysisKey Key;
+  static Result run(llvm::Module &, llvm::ModuleAnalysisManager &) {
+    return {};
+  }
+};
+
+/// Registers the analysis on first use.
+OperationInfo &getOperationInfo(llvm::Module &M,
+                                llvm::ModuleAnalysisManager &MAM);
 
 } // namespace convergent_unroll
 

@@ -11,6 +11,7 @@
 #ifndef CONVERGENTUNROLL_PLAN_BATCHING_BATCHPLANNER_H
 #define CONVERGENTUNROLL_PLAN_BATCHING_BATCHPLANNER_H
 
+#include "ConvergentUnroll/Analysis/ModuleFacts.h"
 #include "ConvergentUnroll/Plan/Batching/BatchPlan.h"
 #include "ConvergentUnroll/Plan/Batching/ExecutionOrder.h"
 
@@ -20,7 +21,8 @@ namespace convergent_unroll {
 unsigned countLoadedRegisters(const llvm::Loop &L, OperationInfo &Ops);
 
 /// What a batch may fill in \p L, or outside any loop if that is null.
-RegisterBudget getBatchBudget(const llvm::Loop *L, const Target &T);
+RegisterBudget getBatchBudget(llvm::Function &F, const llvm::Loop *L,
+                              ModuleFacts &Facts);
 
 /// The code to plan batches for.
 struct BatchRequest {

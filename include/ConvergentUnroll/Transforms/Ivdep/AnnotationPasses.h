@@ -22,16 +22,18 @@ struct LowerAnnotationsPass : llvm::PassInfoMixin<LowerAnnotationsPass> {
 /// Restates the promises of unrolled loops as alias scopes, where no later pass
 /// can misread those.
 struct WriteScopesPass : llvm::PassInfoMixin<WriteScopesPass> {
-  static llvm::PreservedAnalyses run(llvm::Function &F,
-                                     llvm::FunctionAnalysisManager &FAM);
+  llvm::ModuleAnalysisManager &MAM;
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &FAM) const;
   static bool isRequired() { return true; }
 };
 
 /// Drops the ivdep promises that optimisation has broken, removes the brackets,
 /// and on SPIR targets restates the other promises for FPGA tools.
 struct FinishIvdepPass : llvm::PassInfoMixin<FinishIvdepPass> {
-  static llvm::PreservedAnalyses run(llvm::Function &F,
-                                     llvm::FunctionAnalysisManager &FAM);
+  llvm::ModuleAnalysisManager &MAM;
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &FAM) const;
   static bool isRequired() { return true; }
 };
 

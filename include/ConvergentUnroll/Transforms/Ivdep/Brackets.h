@@ -1,16 +1,9 @@
 //===- Brackets.h - Keeping an ivdep promise true ---------------*- C++ -*-===//
-//
-// A promise speaks of the source's iterations, but rotation and load PRE move
-// accesses over the back edge, and other passes unroll, all keeping the access
-// groups. So two llvm.sideeffect calls bracket the source's iteration, and the
-// promise stands while there is one such pair with its accesses in between.
-//
-//===----------------------------------------------------------------------===//
 
 #ifndef CONVERGENTUNROLL_TRANSFORMS_IVDEP_BRACKETS_H
 #define CONVERGENTUNROLL_TRANSFORMS_IVDEP_BRACKETS_H
 
-#include "ConvergentUnroll/Analysis/Memory/Annotations.h"
+#include "ConvergentUnroll/Analysis/Memory/IvdepBrackets.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/InstrTypes.h"
 
@@ -25,18 +18,12 @@ void addAccessGroup(llvm::Instruction &I, unsigned Kind, llvm::MDNode &Group);
 /// Brackets the iteration from \p Start to the end of the only latch. A null
 /// \p Start leaves the top open, for a loop that will not be unrolled again.
 void addBrackets(llvm::Loop &L, llvm::Instruction *Start);
-bool hasBrackets(const llvm::Loop &L);
-/// Whether \p I is a bracket of any loop.
-bool isBracket(const llvm::Instruction &I);
 /// Erases the brackets of \p L, leaving those of its inner loops.
 void eraseBrackets(llvm::Loop &L);
 
 /// Puts \p Call under the promises of the loops whose brackets enclose it.
 void restoreAccessGroups(llvm::CallBase &Call, const llvm::LoopInfo &LI,
                          const llvm::DominatorTree &DT);
-
-/// Whether the brackets show that the iterations of \p L are the source's.
-bool areBracketsIntact(const llvm::Loop &L);
 
 } // namespace convergent_unroll
 

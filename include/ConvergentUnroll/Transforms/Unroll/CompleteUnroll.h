@@ -11,6 +11,7 @@
 namespace convergent_unroll {
 
 struct LoopAnalyses {
+  OperationInfo &Ops;
   llvm::LoopInfo &LI;
   llvm::ScalarEvolution &SE;
   llvm::DominatorTree &DT;

@@ -1,18 +1,12 @@
-//===- LiveRanges.cpp - Keeps unrolled loops lean -------------------------===//
+//===- HideCounters.cpp - Keeps unrolled loops lean
+//-------------------------===//
 //
-// Two back-end passes that are harmless on a rolled loop can double the
-// registers of an unrolled one:
-//
-// - Machine sinking moves `sum += a[k] * b[k]` down to its next use. That was
-//   the latch and is now some later copy, so all the a and b stay live.
-// - Given a run-time stride, loop strength reduction keeps a pointer or an
-//   offset for each access of each copy.
+// Given a run-time stride, loop strength reduction keeps a pointer or an offset
+// for each access of each copy, which can double the registers of a loop.
 //
 //===----------------------------------------------------------------------===//
 
-#include "ConvergentUnroll/Transforms/Registers/LiveRanges.h"
-#include "ConvergentUnroll/Cost/RegisterPressure.h"
-#include "ConvergentUnroll/Support/Instructions.h"
+#include "ConvergentUnroll/Transforms/Registers/HideCounters.h"
 #include "ConvergentUnroll/Target/Target.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -21,62 +15,6 @@
 
 using namespace llvm;
 using namespace convergent_unroll;
-
-/// Fewer than this many registers are not worth constraining the back end for.
-static constexpr unsigned MinRegistersSaved = 24;
-
-/// The registers that feed arithmetic whose only purpose is the next iteration.
-static unsigned countDeferredInputs(const Loop &L,
-                                    ArrayRef<Instruction *> Carried) {
-  SmallPtrSet<const Value *, 32> Deferred, Inputs;
-  SmallVector<const Instruction *> Pending(Carried);
-  auto IsHeaderPhi = [&](const Value *V) {
-    return isa<PHINode>(V) && cast<PHINode>(V)->getParent() == L.getHeader();
-  };
-  auto IsLater = [&](const User *U) {
-    return Deferred.contains(U) || !L.contains(cast<Instruction>(U)) ||
-           IsHeaderPhi(U);
-  };
-  while (!Pending.empty()) {
-    const Instruction *I = Pending.pop_back_val();
-    if (!L.contains(I) || Deferred.contains(I))
-      continue;
-    bool CanSink =
-        !isa<PHINode>(I) && !I->mayReadOrWriteMemory() && !isConvergentCall(*I);
-    if (!CanSink || !all_of(I->users(), IsLater)) {
-      Inputs.insert(I);
-      continue;
-    }
-    Inputs.erase(I);
-    Deferred.insert(I);
-    for (const Value *Operand : I->operands())
-      if (const auto *Earlier = dyn_cast<Instruction>(Operand))
-        Pending.push_back(Earlier);
-  }
-  unsigned Registers = 0;
-  for (const Value *V : Inputs)
-    if (!is_contained(Carried, V) && !IsHeaderPhi(V))
-      Registers += getRegisterCount(*V);
-  return Registers;
-}
-
-SmallVector<Instruction *, 0>
-convergent_unroll::findValuesToPin(const Loop &L, unsigned Count) {
-  // Sinking is from one block to another.
-  if (L.getNumBlocks() <= 2)
-    return {};
-  SmallVector<Instruction *, 0> Carried;
-  for (PHINode &Phi : L.getHeader()->phis()) {
-    auto *Next =
-        dyn_cast<Instruction>(Phi.getIncomingValueForBlock(L.getLoopLatch()));
-    if (Next && !isa<PHINode>(Next) && countDeferredInputs(L, Next) != 0)
-      Carried.push_back(Next);
-  }
-  if (uint64_t(countDeferredInputs(L, Carried)) * (Count - 1) <
-      MinRegistersSaved)
-    return {};
-  return Carried;
-}
 
 /// The header phis of \p L from which \p Values are computed.
 static SmallPtrSet<const PHINode *, 4> findCounters(const Loop &L,

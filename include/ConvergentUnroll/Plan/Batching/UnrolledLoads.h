@@ -5,18 +5,15 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef CONVERGENTUNROLL_TRANSFORMS_BATCHING_UNROLLEDLOADS_H
-#define CONVERGENTUNROLL_TRANSFORMS_BATCHING_UNROLLEDLOADS_H
+#ifndef CONVERGENTUNROLL_PLAN_BATCHING_UNROLLEDLOADS_H
+#define CONVERGENTUNROLL_PLAN_BATCHING_UNROLLEDLOADS_H
 
 #include "ConvergentUnroll/Analysis/ModuleFacts.h"
 #include "ConvergentUnroll/Plan/Batching/BatchPlan.h"
 
 namespace convergent_unroll {
 
-/// Marks the loads of \p L, which is about to be unrolled completely.
-void markLoadsForBatching(llvm::Loop &L, const llvm::LoopInfo &LI);
 bool hasMarkedLoads(const llvm::Function &F);
-void removeLoadMarks(llvm::Function &F);
 
 /// The batches of some marked loads. No two of these plans share any code.
 struct UnrolledLoads {

@@ -1,8 +1,8 @@
 //===- UnrolledLoads.cpp - Batches after complete unrolling ---------------===//
 
-#include "ConvergentUnroll/Transforms/Batching/UnrolledLoads.h"
-#include "ConvergentUnroll/Support/Markers.h"
+#include "ConvergentUnroll/Plan/Batching/UnrolledLoads.h"
 #include "ConvergentUnroll/Plan/Batching/BatchPlanner.h"
+#include "ConvergentUnroll/Support/Markers.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/IR/InstIterator.h"
@@ -10,26 +10,10 @@
 using namespace llvm;
 using namespace convergent_unroll;
 
-void convergent_unroll::markLoadsForBatching(Loop &L, const LoopInfo &LI) {
-  MDNode *Mark = MDNode::getDistinct(L.getHeader()->getContext(), {});
-  OperationInfo Ops;
-  for (BasicBlock *BB : L.blocks())
-    if (LI.getLoopFor(BB) == &L)
-      for (Instruction &I : *BB)
-        if (getPlainRead(I, Ops.describe(I)))
-          I.setMetadata(marker::FromLoop, Mark);
-}
-
 bool convergent_unroll::hasMarkedLoads(const Function &F) {
   return any_of(instructions(F), [](const Instruction &I) {
     return isa<LoadInst, CallInst>(I) && I.getMetadata(marker::FromLoop);
   });
-}
-
-void convergent_unroll::removeLoadMarks(Function &F) {
-  for (Instruction &I : instructions(F))
-    if (isa<LoadInst, CallInst>(I) && I.getMetadata(marker::FromLoop))
-      I.setMetadata(marker::FromLoop, nullptr);
 }
 
 namespace {
@@ -87,7 +71,7 @@ std::vector<UnrolledLoads> convergent_unroll::planUnrolledLoads(
            Order, LI, Facts.FAM.getResult<DominatorTreeAnalysis>(F))) {
     if (IsBatchedWithHome(Home))
       continue;
-    RegisterBudget Budget = getBatchBudget(Home, Facts.Ops.getTarget(F));
+    RegisterBudget Budget = getBatchBudget(F, Home, Facts);
     for (auto [First, Last] : Stretches) {
       std::vector<CodeStep> Steps =
           listSteps(*First, *Last, Facts.Ops, Facts.FAM);
