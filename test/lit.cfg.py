@@ -46,15 +46,20 @@ if config.sanitizer_runtime:
 plugin = os.path.join(config.project_binary_dir, "lib", "ConvergentUnroll.so")
 inputs = os.path.join(config.test_source_root, "Inputs")
 device = f"--cuda-device-only -I {inputs}"
+# Tests of what the plugin plans must not depend on which ptxas is installed.
+# The config files leave the check on.
+unchecked = "-convergent-unroll-check-launches=false"
 config.substitutions += [
     # opt with the plugin, and the verifier after every pass.
-    ("%opt", f"opt -load-pass-plugin {plugin} -verify-each"),
+    ("%opt", f"opt -load-pass-plugin {plugin} -verify-each {unchecked}"),
     # The flags that add the plugin to clang. -fplugin lets clang 19 see options.
     (
         "%with-plugin",
-        f"-fpass-plugin={plugin} -fplugin={plugin} -fverify-intermediate-code",
+        f"-fpass-plugin={plugin} -fplugin={plugin} -fverify-intermediate-code"
+        f" -Xclang -mllvm -Xclang {unchecked}",
     ),
     ("%plugin", plugin),
+    ("%unchecked", f"-Xclang -mllvm -Xclang {unchecked}"),
     # Checks each diagnostic against the file's expected-remark comments.
     (
         "%expect-remarks",

@@ -13,12 +13,14 @@ convergent_unroll_library(ConvergentUnrollAnalysis
   Motion/LoadedBounds.cpp
   Source/FpgaDirectives.cpp
   Source/Launches.cpp
+  Threads/ArgumentUse.cpp
   Threads/Divergence.cpp
   Threads/OperationInfo.cpp
   Threads/OperationPrinter.cpp
   Threads/StableLoads.cpp
   Threads/ThreadSpread.cpp
   Threads/Uniformity.cpp
+  Threads/Waiting.cpp
   TripCount/ConstantTrips.cpp
   TripCount/Divisibility.cpp
   TripCount/ExitResidue.cpp

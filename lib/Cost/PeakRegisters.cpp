@@ -2,6 +2,7 @@
 
 #include "ConvergentUnroll/Cost/PeakRegisters.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -25,7 +26,11 @@ unsigned convergent_unroll::getRegisterCount(const Value &V) {
 /// The value whose register serves for \p V: an instruction can add a constant
 /// to an address as it uses it.
 static const Value *getHolder(const Value *V) {
-  return V->getType()->isPointerTy() ? V->stripInBoundsConstantOffsets() : V;
+  const auto *Address = dyn_cast<GEPOperator>(V);
+  if (isa<AddrSpaceCastOperator>(V) ||
+      (Address && Address->hasAllConstantIndices()))
+    return getHolder(cast<User>(V)->getOperand(0));
+  return V;
 }
 
 static unsigned getWidth(const Value &V) {
@@ -36,7 +41,7 @@ static unsigned getWidth(const Value &V) {
     return 1;
   // Shared and private memory have 32-bit addresses.
   if (V.getType()->isPointerTy() && isa<Instruction>(V) &&
-      V.stripInBoundsOffsets()->getType()->getPointerAddressSpace() > 1)
+      getUnderlyingObject(&V)->getType()->getPointerAddressSpace() > 1)
     return 1;
   return getRegisterCount(V);
 }
@@ -79,7 +84,11 @@ static unsigned guessCalleeRegisters(const Instruction &I) {
   constexpr unsigned ForWideSlowPath = 14, ForFunction = 64;
   if (const auto *Call = dyn_cast<CallBase>(&I);
       Call && !Call->isInlineAsm() && !isa<IntrinsicInst>(Call))
-    return ForFunction;
+    // printf and a failed assert take few registers, and ptxas fits them in.
+    return Call->getCalledFunction() &&
+                   isProvidedByPtxas(Call->getCalledFunction()->getName())
+               ? 0
+               : ForFunction;
   return I.getType()->getScalarSizeInBits() == 64 && hasSlowPath(I)
              ? ForWideSlowPath
              : 0;

@@ -19,5 +19,6 @@ convergent_unroll_plugin(ConvergentUnrollFrontend
   ModuleWriter.cpp
   PragmaIvdep.cpp
   TuningDependency.cpp
+  UnrollCount.cpp
 )
 target_link_libraries(ConvergentUnrollFrontend PRIVATE ConvergentUnrollTransforms)

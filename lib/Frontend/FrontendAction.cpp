@@ -1,7 +1,7 @@
 //===- FrontendAction.cpp - What the front end adds to a compilation ------===//
 
 #include "ConvergentUnroll/Frontend/BankAttributes.h"
-#include "ConvergentUnroll/Frontend/IvdepMarker.h"
+#include "ConvergentUnroll/Frontend/UnrollCount.h"
 #include "ConvergentUnroll/Transforms/Ivdep/AnnotationPasses.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/Decl.h"
@@ -33,7 +33,7 @@ struct AnnotationAction final : PluginASTAction {
     Compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
         registerAnnotationPasses);
     if (Compiler.hasPreprocessor())
-      addGCCIvdepHandler(Compiler.getPreprocessor());
+      readWholeUnrollCounts(Compiler.getPreprocessor());
     return std::make_unique<InstanceConsumer>();
   }
   bool ParseArgs(const CompilerInstance &,

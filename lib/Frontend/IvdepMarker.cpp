@@ -159,3 +159,11 @@ void convergent_unroll::appendMarkedLoopHead(Preprocessor &PP,
   appendCode(PP, Tokens, ", 0) {} else", First.getLocation());
   Tokens.push_back(First);
 }
+
+void convergent_unroll::enterTokens(Preprocessor &PP, ArrayRef<Token> Tokens,
+                                    bool Expand) {
+  auto Copy = std::make_unique<Token[]>(Tokens.size());
+  llvm::copy(Tokens, Copy.get());
+  PP.EnterTokenStream(std::move(Copy), Tokens.size(), !Expand,
+                      /*IsReinject=*/false);
+}

@@ -24,13 +24,6 @@ static DiagnosticBuilder warn(Preprocessor &PP, SourceLocation Location,
                                DiagnosticsEngine::Warning, Format));
 }
 
-static void enterTokens(Preprocessor &PP, ArrayRef<Token> Tokens, bool Expand) {
-  auto Copy = std::make_unique<Token[]>(Tokens.size());
-  llvm::copy(Tokens, Copy.get());
-  PP.EnterTokenStream(std::move(Copy), Tokens.size(), !Expand,
-                      /*IsReinject=*/false);
-}
-
 /// A variable or a member of one. Anything else could have side effects.
 static bool isPartOfName(const Token &Tok) {
   return Tok.isOneOf(tok::identifier, tok::kw_this, tok::period, tok::arrow,
@@ -123,8 +116,7 @@ static void appendStatementPrefix(Preprocessor &PP, TokenList &Tokens) {
 namespace {
 class IvdepHandler final : public PragmaHandler {
 public:
-  explicit IvdepHandler(StringRef Spelling = "ivdep")
-      : PragmaHandler("ivdep"), Spelling(Spelling) {}
+  IvdepHandler() : PragmaHandler("ivdep") {}
   void HandlePragma(Preprocessor &PP, PragmaIntroducer Introducer,
                     Token &Name) override;
 
@@ -132,7 +124,6 @@ private:
   void print(Preprocessor &PP, ArrayRef<Token> Line, SourceLocation Location);
   void markLoop(Preprocessor &PP);
 
-  StringRef Spelling;
   /// The pragmas whose loop has not been reached.
   SmallVector<IvdepPragma, 1> Pending;
   bool ResumeOnNextCall = false;
@@ -176,8 +167,7 @@ void IvdepHandler::HandlePragma(Preprocessor &PP, PragmaIntroducer,
     return;
   }
   TokenList Resume;
-  appendCode(PP, Resume, ("_Pragma(\"" + Spelling + "\")").str(),
-             Name.getLocation());
+  appendCode(PP, Resume, "_Pragma(\"ivdep\")", Name.getLocation());
   ResumeOnNextCall = true;
   enterTokens(PP, Resume, /*Expand=*/true);
 }
@@ -211,12 +201,6 @@ void IvdepHandler::print(Preprocessor &PP, ArrayRef<Token> Line,
     PP.Lex(Tok);
   while (Tok.isNot(tok::semi));
   PP.AddPragmaHandler(this);
-}
-
-void convergent_unroll::addGCCIvdepHandler(Preprocessor &PP) {
-  const LangOptions &Language = PP.getLangOpts();
-  if (Language.CUDAIsDevice || Language.OpenCL || Language.OpenMPIsTargetDevice)
-    PP.AddPragmaHandler("GCC", new IvdepHandler("GCC ivdep"));
 }
 
 static PragmaHandlerRegistry::Add<IvdepHandler>

@@ -49,8 +49,8 @@ bool convergent_unroll::isOpenToChoice(const Loop &L) {
          !readRequest(L.getLoopID());
 }
 
-std::optional<NotWorthIt>
-convergent_unroll::findReasonToSkip(const Loop &L, OperationInfo &Ops) {
+std::optional<Reason> convergent_unroll::findReasonToSkip(const Loop &L,
+                                                          OperationInfo &Ops) {
   const Target &T = Ops.getTarget(*L.getHeader()->getParent());
   if (!T.getRegisterBudget())
     return NotWorthIt::NotOnGPU;
@@ -62,6 +62,8 @@ convergent_unroll::findReasonToSkip(const Loop &L, OperationInfo &Ops) {
     return NotWorthIt::HoldsLoops;
   if (!countLoadedRegisters(L, Ops))
     return NotWorthIt::NoLoads;
+  if (Ops.summarize(*L.getHeader()->getParent()).ReadsActiveLanes)
+    return Unsafe::ActiveLanes;
   return std::nullopt;
 }
 
@@ -188,7 +190,7 @@ AutomaticChoice convergent_unroll::chooseCount(Loop &L,
   Function &F = *L.getHeader()->getParent();
   OperationInfo &Ops = Context.Facts.Ops;
   FunctionAnalysisManager &FAM = Context.Facts.FAM;
-  if (std::optional<NotWorthIt> Why = findReasonToSkip(L, Ops))
+  if (std::optional<Reason> Why = findReasonToSkip(L, Ops))
     return passOver(*Why);
   for (const Loop *Outer = L.getParentLoop(); Outer;
        Outer = Outer->getParentLoop())
@@ -244,6 +246,8 @@ AutomaticChoice convergent_unroll::chooseCount(Loop &L,
     return passOver(Why == Gain::TooFewCopies ? NotWorthIt::UnrolledByOthers
                                               : Limit);
 
+  if (Context.Held != Restraint::None)
+    return passOver(explainRestraint(Context.Held));
   LoopPlan Plan = makePlan(L,
                            {UnrollRequest::Counted, Count, /*BatchLoads=*/true,
                             UnrollRequest::CostModel},

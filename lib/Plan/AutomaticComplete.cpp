@@ -6,10 +6,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "ConvergentUnroll/Analysis/Memory/MemoryObjects.h"
-#include "ConvergentUnroll/Analysis/Memory/PlainAccess.h"
+#include "ConvergentUnroll/Analysis/Threads/Waiting.h"
 #include "ConvergentUnroll/Analysis/TripCount/ConstantTrips.h"
 #include "ConvergentUnroll/Cost/PeakRegisters.h"
 #include "ConvergentUnroll/Plan/Automatic.h"
+#include "ConvergentUnroll/Plan/RegisterCap.h"
 #include "ConvergentUnroll/Support/Instructions.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -73,14 +74,14 @@ static SmallVector<unsigned> countArrayRegisters(const Function &F) {
 }
 
 /// In straight-line code ptxas moves a shuffle above a store, on which the
-/// shuffle's partner may be spinning.
-static bool maySignalPartner(const Loop &L, OperationInfo &Ops) {
-  return anyIn(L,
-               [&](Instruction &I) { return Ops.describe(I).namesLanes(); }) &&
-         anyIn(L, [&](Instruction &I) {
-           Operation Op = Ops.describe(I);
-           return Op.Memory != Writes::Nothing && !getPlainWrite(I, Op);
-         });
+/// shuffle's partner may be spinning, and it has lanes meet in other places.
+/// Any loop of the kernel may be what keeps that from happening.
+static bool mayRelyOnLoops(Function &F, OperationInfo &Ops, const LoopInfo &LI,
+                           ScalarEvolution &SE) {
+  Operation Whole = Ops.summarize(F);
+  return Whole.ReadsActiveLanes ||
+         (Whole.namesLanes() &&
+          maySpin(F, Publication::WithinBlock, Ops, LI, SE));
 }
 
 /// The registers that one iteration of \p L loads from the same addresses in
@@ -114,8 +115,9 @@ static unsigned countRereadRegisters(const Loop &L, ScalarEvolution &SE,
 }
 
 std::optional<Gain> convergent_unroll::chooseCompleteUnrolling(
-    Loop &L, ModuleContext Context, UnrollLimits &Limits, ScalarEvolution &SE) {
-  const Function &F = *L.getHeader()->getParent();
+    Loop &L, ModuleContext Context, UnrollLimits &Limits, const LoopInfo &LI,
+    ScalarEvolution &SE) {
+  Function &F = *L.getHeader()->getParent();
   unsigned Trips = getConstantTrips(L, SE).Counted;
   OperationInfo &Ops = Context.Ops;
   const Target &T = Ops.getTarget(F);
@@ -123,7 +125,7 @@ std::optional<Gain> convergent_unroll::chooseCompleteUnrolling(
   // be held to a register count, and AMDGPU's unrolls such loops by itself.
   if (!Trips || !L.isInnermost() || !T.isKernel() ||
       Target::getKernelOfBody(F) || !T.hasMeasuredCostModel() ||
-      F.hasOptSize() || Limits.isSmallAndCounted(L) || maySignalPartner(L, Ops))
+      F.hasOptSize() || Limits.isSmallAndCounted(L))
     return std::nullopt;
   // A larger body could put that loop's request over the size limit.
   for (const Loop *Outer = L.getParentLoop(); Outer;
@@ -143,7 +145,9 @@ std::optional<Gain> convergent_unroll::chooseCompleteUnrolling(
       Arrays[0] + Arrays[1] + 2 * Trips * countRereadRegisters(L, SE, T);
   if (std::accumulate(Arrays.begin(), Arrays.end(), 0U) >
           T.getRegisterBudget() ||
-      !PeakRegisters(F).fitsLargestBlock(T, Added))
+      !PeakRegisters(F).fitsLargestBlock(T, Added) ||
+      mayRelyOnLoops(F, Ops, LI, SE) || !canBeKeptLaunching(F, Context) ||
+      maySpin(F, Publication::Anyone, Ops, LI, SE))
     return std::nullopt;
   return WalksArray ? Gain::ArrayInRegisters : Gain::ConstantTrips;
 }

@@ -3,7 +3,6 @@ convergent_unroll_library(ConvergentUnrollPlan
   AutomaticComplete.cpp
   Canonical.cpp
   Duplicable.cpp
-  Exchanges.cpp
   Explanations.cpp
   FunctionPlan.cpp
   Hoisting.cpp

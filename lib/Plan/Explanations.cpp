@@ -10,6 +10,11 @@ using namespace convergent_unroll;
 
 using ore::NV;
 
+static constexpr const char *CannotAsk =
+    "the back end cannot be asked whether the kernel would still launch (that "
+    "needs a ptxas that takes the code, and the whole kernel in this file, or "
+    "else launch bounds)";
+
 static std::string getHeadline(const LoopPlan &Plan) {
   std::string By = "unrolled by " + utostr(Plan.Count);
   switch (Plan.Shape) {
@@ -42,6 +47,12 @@ static std::string abbreviate(uint64_t Number) {
 
 static std::string explain(const RegisterBudget &Budget) {
   std::string Registers = utostr(Budget.Registers) + " registers";
+  if (Budget.SetBy == RegisterBudget::BackEnd)
+    return "with a batch, fewer of the kernel's threads would fit on a "
+           "multiprocessor than a launch may need (launch bounds would allow "
+           "it)";
+  if (Budget.SetBy == RegisterBudget::Unchecked)
+    return CannotAsk;
   if (Budget.SetBy == RegisterBudget::Useful)
     return "a batch fills at most " + Registers;
   if (Budget.SetBy == RegisterBudget::LaunchBounds)
@@ -201,6 +212,15 @@ static Words explain(Unsafe Why, const LoopPlan &Plan, OperationInfo &Ops) {
                     Plan.Tied.Ties == Scope::NamedLanes
                         ? describeObstacle(*Plan.Tied.Widest, Ops).Val
                         : "an operation on named lanes")};
+  case Unsafe::LosesLaunch:
+    return {"with its copies, fewer of the kernel's threads would fit on a "
+            "multiprocessor than a launch may need",
+            "launch bounds that say how many must fit would allow the count"};
+  case Unsafe::LaunchUnchecked:
+    return {CannotAsk};
+  case Unsafe::ActiveLanes:
+    return {"__activemask() could find other lanes together in its copies",
+            "name the lanes with __ballot_sync() before they part"};
   case Unsafe::TripsMayDiffer:
     return {formatv("{0} ties the {1} together, but trip counts may differ: "
                     "they depend on {2}",
@@ -304,10 +324,12 @@ PlanText::PlanText(const LoopPlan &Plan, OperationInfo &Ops)
   Words Own =
       std::visit([&](auto Why) { return ::explain(Why, Plan, Ops); }, Plan.Why);
   Reason = Own.Reason;
-  Cure = Own.Cure;
+  if (Plan.Shape == Form::Refused)
+    Cure = Own.Cure;
   if (Plan.Shape == Form::Rolled && keepsExits(Plan.Why))
     Reason = "copies that keep their exits are no faster, and " + Reason;
   else if (Plan.Shape == Form::Rolled &&
+           std::holds_alternative<NotWorthIt>(Plan.Why) &&
            Plan.Request.What == UnrollRequest::Bare)
     Reason += ", and no count was given";
   if (Plan.Culprit)

@@ -48,15 +48,17 @@ static void planLoop(Loop &L, FunctionPlan &Plan, PlanningContext Context) {
 /// The copies of a loop batch the loads of completely unrolled loops in it
 /// along with their own. A remainder is no copy, so it needs batches of its
 /// own, which must not cost more registers than the main loop was allowed.
-static std::vector<UnrolledLoads>
-planUnrolledBatches(Function &F, const FunctionPlan &Plan, ModuleFacts &Facts) {
+static std::vector<UnrolledLoads> planUnrolledBatches(Function &F,
+                                                      const FunctionPlan &Plan,
+                                                      Restraint Held,
+                                                      ModuleFacts &Facts) {
   auto FindUnrolling = [&](const Loop *Home) -> const LoopPlan * {
     const auto *Own = Plan.Loops.find(const_cast<Loop *>(Home));
     return Own != Plan.Loops.end() && Own->second.unrolls() ? &Own->second
                                                             : nullptr;
   };
   std::vector<UnrolledLoads> Unrolled =
-      planUnrolledLoads(F, Facts, [&](const Loop *Home) {
+      planUnrolledLoads(F, Held, Facts, [&](const Loop *Home) {
         const LoopPlan *Own = FindUnrolling(Home);
         return Own &&
                (Own->Shape != Form::Remainder || !Own->Request.BatchLoads);
@@ -74,7 +76,8 @@ namespace {
 
 class FunctionPlanner {
 public:
-  FunctionPlanner(Function &F, FunctionPlan &Plan) : F(&F), Plan(&Plan) {}
+  FunctionPlanner(Function &F, FunctionPlan &Plan, FunctionRestraint Held)
+      : F(&F), Plan(&Plan), Held(Held) {}
 
   void plan(ModuleContext Context, ModuleFacts &Facts);
   /// Gives whether the plan is final.
@@ -87,6 +90,7 @@ private:
 
   Function *F;
   FunctionPlan *Plan;
+  FunctionRestraint Held;
   /// These keep their first verdict, which a hoist may have made more exact.
   SmallPtrSet<const Loop *, 8> RolledNests;
 };
@@ -100,7 +104,7 @@ void FunctionPlanner::plan(ModuleContext Context, ModuleFacts &Facts) {
     if (staysRolled(*L))
       continue;
     Plan->Choices.erase(L);
-    planLoop(*L, *Plan, {Context, Facts, Plan->Preheaders});
+    planLoop(*L, *Plan, {Context, Facts, Plan->Preheaders, Held.Level});
   }
 
   LLVM_DEBUG({
@@ -110,9 +114,13 @@ void FunctionPlanner::plan(ModuleContext Context, ModuleFacts &Facts) {
   });
 
   if (Context.Options.batchesLoadsIn(*F))
-    Plan->Unrolled = planUnrolledBatches(*F, *Plan, Facts);
-  if (Context.Options.ChoosesCaps &&
-      !Context.Asked.Tuned.RegisterCaps.contains(F->getName()))
+    Plan->Unrolled = planUnrolledBatches(*F, *Plan, Held.Level, Facts);
+  // The author's own limit, and a tuned cap, replace the planner's.
+  if (Held.Cap)
+    Plan->RegisterCap = *Held.Cap;
+  else if (mayCapRegisters(*F, Context) &&
+           !Context.Options.BackEnd.getUsersRegisterLimit() &&
+           !Context.Asked.Tuned.RegisterCaps.contains(F->getName()))
     Plan->RegisterCap = planRegisterCap(*F, Plan->Loops, Facts.Ops, Facts.FAM);
 }
 
@@ -140,7 +148,7 @@ bool FunctionPlanner::settle(FunctionAnalysisManager &FAM) {
 
 std::vector<FunctionPlan>
 convergent_unroll::planFunctions(ArrayRef<Function *> Functions,
-                                 ModuleContext Context,
+                                 ModuleContext Context, const Restraints &Held,
                                  FunctionAnalysisManager &FAM) {
 #ifndef NDEBUG
   hash_code Before = hashCode(Functions);
@@ -154,7 +162,7 @@ convergent_unroll::planFunctions(ArrayRef<Function *> Functions,
 
   std::vector<FunctionPlanner> Pending;
   for (auto [F, Plan] : zip_equal(Functions, Plans))
-    Pending.emplace_back(*F, Plan);
+    Pending.emplace_back(*F, Plan, Held.lookup(F->getName()));
   while (!Pending.empty()) {
     ModuleFacts Facts(FAM, Context.Ops);
     for (FunctionPlanner &Planner : Pending)

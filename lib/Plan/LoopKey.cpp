@@ -2,8 +2,8 @@
 
 #include "ConvergentUnroll/Plan/LoopKey.h"
 #include "ConvergentUnroll/Analysis/SourceNames.h"
-#include "ConvergentUnroll/Support/Markers.h"
 #include "ConvergentUnroll/Plan/LoopMetadata.h"
+#include "ConvergentUnroll/Support/Markers.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -66,12 +66,11 @@ convergent_unroll::computeLoopKeys(const Function &F, const LoopInfo &LI) {
   return Keys;
 }
 
-void convergent_unroll::setLoopKey(Loop &L, StringRef Key) {
+void convergent_unroll::setLoopKey(Loop &L, MDNode *LoopID, StringRef Key) {
   LLVMContext &Context = L.getHeader()->getContext();
   MDNode *Property = MDNode::get(Context, {MDString::get(Context, marker::Key),
                                            MDString::get(Context, Key)});
-  L.setLoopID(
-      makePostTransformationMetadata(Context, L.getLoopID(), {}, Property));
+  L.setLoopID(makePostTransformationMetadata(Context, LoopID, {}, Property));
 }
 
 StringRef convergent_unroll::getLoopKey(const MDNode *LoopID) {

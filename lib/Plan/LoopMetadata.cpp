@@ -5,6 +5,7 @@
 #include "ConvergentUnroll/Support/Markers.h"
 #include "ConvergentUnroll/Target/Fpga.h"
 #include "ConvergentUnroll/Target/Target.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -83,6 +84,58 @@ convergent_unroll::readRequest(const MDNode *LoopID) {
 
 static MDNode *getLoopID(const BasicBlock &BB) {
   return BB.getTerminator()->getMetadata(LLVMContext::MD_loop);
+}
+
+/// Clang writes such a jump as a store of its destination's number and a branch
+/// to the scope's clean-up code. That branch has the loop's ID.
+static bool continuesThroughCleanUp(const BasicBlock &BB) {
+  const auto *Number =
+      dyn_cast_or_null<StoreInst>(BB.getTerminator()->getPrevNode());
+  return BB.getSingleSuccessor() && Number &&
+         isa<ConstantInt>(Number->getValueOperand()) &&
+         isa<AllocaInst>(Number->getPointerOperand()->stripPointerCasts());
+}
+
+MDNode *convergent_unroll::findWrittenLoopID(const Loop &L,
+                                             const LoopInfo &LI) {
+  if (MDNode *LoopID = L.getLoopID())
+    return LoopID;
+  SmallPtrSet<MDNode *, 2> Found;
+  for (const BasicBlock *BB : L.blocks())
+    if (MDNode *LoopID = getLoopID(*BB);
+        LoopID && LI.getLoopFor(BB) == &L &&
+        (L.isLoopLatch(BB) || continuesThroughCleanUp(*BB)))
+      Found.insert(LoopID);
+  MDNode *Only = Found.size() == 1 ? *Found.begin() : nullptr;
+  return Only && Only->getNumOperands() && Only->getOperand(0) == Only
+             ? Only
+             : nullptr;
+}
+
+void convergent_unroll::unifyLatches(Loop &L, DominatorTree &DT, LoopInfo &LI) {
+  MDNode *LoopID = findWrittenLoopID(L, LI);
+  for (BasicBlock *BB : L.blocks())
+    if (LI.getLoopFor(BB) == &L)
+      BB->getTerminator()->setMetadata(LLVMContext::MD_loop, nullptr);
+  SmallSetVector<BasicBlock *, 2> Latches;
+  for (BasicBlock *BB : predecessors(L.getHeader()))
+    if (L.contains(BB))
+      Latches.insert(BB);
+  auto EndsIn = [&](auto IsKind) {
+    return all_of(Latches,
+                  [&](BasicBlock *BB) { return IsKind(BB->getTerminator()); });
+  };
+  if ((Latches.size() > 1 || !EndsIn(IsaPred<BranchInst>)) &&
+      EndsIn(IsaPred<BranchInst, SwitchInst>))
+    SplitBlockPredecessors(L.getHeader(), Latches.getArrayRef(), ".latch", &DT,
+                           &LI);
+  L.setLoopID(LoopID);
+}
+
+bool convergent_unroll::isKeptRolledByAuthor(const Loop &L) {
+  const MDNode *LoopID = L.getLoopID();
+  return findLoopProperty(LoopID, DisableName) && !isDeferred(L) &&
+         !isFinished(L) && !findLoopProperty(LoopID, marker::Held);
 }
 
 bool convergent_unroll::hasRequests(const Function &F) {

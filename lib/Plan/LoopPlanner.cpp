@@ -2,7 +2,7 @@
 
 #include "ConvergentUnroll/Plan/LoopPlanner.h"
 #include "ConvergentUnroll/Analysis/Memory/IvdepBrackets.h"
-#include "ConvergentUnroll/Analysis/TripCount/ConstantTrips.h"
+#include "ConvergentUnroll/Analysis/Threads/Waiting.h"
 #include "ConvergentUnroll/Analysis/TripCount/ExitResidue.h"
 #include "ConvergentUnroll/Cost/PeakRegisters.h"
 #include "ConvergentUnroll/Plan/Batching/AheadPlanner.h"
@@ -27,20 +27,25 @@ static bool isBetweenGroups(const ExitInOneCopy &Exit, const Loop &L,
   return Exit.Copy == (EndsBody ? Count - 1 : 0);
 }
 
-/// Whether a thread of \p F may spin until another does something.
-static bool maySpin(Function &F, ModuleFacts &Facts) {
-  // It may do so in a caller.
-  if (!Facts.Ops.getTarget(F).isKernel())
-    return true;
-  auto &LI = Facts.FAM.getResult<LoopAnalysis>(F);
-  auto &SE = Facts.FAM.getResult<ScalarEvolutionAnalysis>(F);
-  return any_of(instructions(F), [&](const Instruction &I) {
-    Operation Op = Facts.Ops.describe(I);
-    const Loop *Home = LI.getLoopFor(I.getParent());
-    return synchronizes(I, Op) &&
-           (!Op.Continues || (Op.Ties == Scope::Thread && Home &&
-                              headsUnboundedLoop(*Home->getHeader(), LI, SE)));
-  });
+static bool mayBeWaitedIn(Function &F, ModuleFacts &Facts) {
+  // A thread may also spin in a caller.
+  return !Facts.Ops.getTarget(F).isKernel() ||
+         maySpin(F, Publication::WithinBlock, Facts.Ops,
+                 Facts.FAM.getResult<LoopAnalysis>(F),
+                 Facts.FAM.getResult<ScalarEvolutionAnalysis>(F));
+}
+
+/// From sm_70 on, ptxas chooses where lanes meet again after an inner loop that
+/// they leave at different times, and it chooses differently for copies.
+static bool readsLanesAfterParting(const Loop &L, ModuleFacts &Facts) {
+  return anyIn(L,
+               [&](const Instruction &I) {
+                 return Facts.Ops.describe(I).ReadsActiveLanes;
+               }) &&
+         any_of(drop_begin(L.getLoopsInPreorder()), [&](const Loop *Inner) {
+           return !Facts.Uniform.get(*L.getHeader()->getParent(), Group::Warp)
+                       .hasUniformExits(*Inner);
+         });
 }
 
 static bool namesLanes(const Loop &L, OperationInfo &Ops) {
@@ -54,9 +59,8 @@ static bool namesLanes(const Loop &L, OperationInfo &Ops) {
 static const Instruction *findAwaitedSignal(const Loop &L, ModuleFacts &Facts) {
   for (const BasicBlock *BB : L.blocks())
     for (const Instruction &I : *BB)
-      if (Operation Op = Facts.Ops.describe(I);
-          Op.Memory != Writes::Nothing && !getPlainWrite(I, Op))
-        return maySpin(*L.getHeader()->getParent(), Facts) ? &I : nullptr;
+      if (isSignal(I, Facts.Ops.describe(I)))
+        return mayBeWaitedIn(*L.getHeader()->getParent(), Facts) ? &I : nullptr;
   return nullptr;
 }
 
@@ -107,10 +111,10 @@ static void planWithoutCount(Loop &L, UnrollLimits &Limits, LoopPlan &Plan,
 /// Without launch bounds, a loop with a barrier gives up no resident block for
 /// its batch: it probably has few, and they cannot hide each other's waits.
 static RegisterBudget getBudget(const Loop &L, const LoopPlan &Plan,
-                                ModuleFacts &Facts) {
+                                Restraint Held, ModuleFacts &Facts) {
   Function &F = *L.getHeader()->getParent();
   const Target &T = Facts.Ops.getTarget(F);
-  RegisterBudget Budget = getBatchBudget(F, &L, Facts);
+  RegisterBudget Budget = getBatchBudget(F, &L, Held, Facts);
   if (Plan.Tied.Ties != Scope::Block || !T.isKernel() ||
       !T.getRegisterBudget() || T.hasLaunchBounds() ||
       Plan.Request.From == UnrollRequest::Tuning)
@@ -124,7 +128,8 @@ static RegisterBudget getBudget(const Loop &L, const LoopPlan &Plan,
              : Budget;
 }
 
-static void planLoads(Loop &L, LoopPlan &Plan, ModuleFacts &Facts) {
+static void planLoads(Loop &L, LoopPlan &Plan, PlanningContext Context) {
+  ModuleFacts &Facts = Context.Facts;
   Function &F = *L.getHeader()->getParent();
   if (!countLoadedRegisters(L, Facts.Ops))
     return;
@@ -140,7 +145,8 @@ static void planLoads(Loop &L, LoopPlan &Plan, ModuleFacts &Facts) {
     return Plan.keepsExit(Exit, Copy);
   };
   Plan.Loads =
-      planBatches({Steps, getBudget(L, Plan, Facts), &L, Plan.Count, KeepsExit},
+      planBatches({Steps, getBudget(L, Plan, Context.Held, Facts), &L,
+                   Plan.Count, KeepsExit},
                   Facts.FAM.getResult<LoopAnalysis>(F), Facts.Ops, Motion);
 
   if (Plan.Shape == Form::Remainder && !Plan.Guard.ByVote)
@@ -170,7 +176,6 @@ std::optional<LoopPlan> convergent_unroll::planCompleteUnrolling(
     return std::nullopt;
   // The remark comes after the loop is gone, so it names no instruction.
   Plan.Tied.Ties = Ops.getScope(L).Ties;
-  Plan.Exchanges = planExchanges(L, Ops);
   return Plan;
 }
 
@@ -182,6 +187,13 @@ LoopPlan convergent_unroll::makePlan(Loop &L, UnrollRequest Request,
   LoopPlan Plan(Request);
   Plan.Tied = Facts.Ops.getScope(L);
   bool IsSettled = Limits.decide(L, Plan);
+  if (!IsSettled || Plan.unrolls()) {
+    if (Request.What == UnrollRequest::Bare &&
+        Context.Held >= Restraint::NothingOptional)
+      return Plan.leaveRolled(explainRestraint(Context.Held));
+    if (Context.Held == Restraint::Rolled)
+      return Plan.refuse(Unsafe::LosesLaunch);
+  }
   // Hoisting has shown a bound too late for complete unrolling. The back edge
   // that is left after that many copies is never taken.
   if (Plan.Shape == Form::Complete)
@@ -189,6 +201,9 @@ LoopPlan convergent_unroll::makePlan(Loop &L, UnrollRequest Request,
                 Proof::ConstantBound);
   else if (IsSettled)
     return Plan;
+  else if (Request.What == UnrollRequest::Counted &&
+           readsLanesAfterParting(L, Facts))
+    return Plan.refuse(Unsafe::ActiveLanes);
   else if (Request.What == UnrollRequest::Counted)
     planForm(L, Request.Count, Plan, Context);
   else
@@ -197,16 +212,15 @@ LoopPlan convergent_unroll::makePlan(Loop &L, UnrollRequest Request,
     return Plan;
 
   if (Request.BatchLoads && Context.Options.batchesLoadsIn(F))
-    planLoads(L, Plan, Facts);
+    planLoads(L, Plan, Context);
   if (isRemainderTooCostly(L, Plan, Facts)) {
     Plan.Guard = {};
     Plan.Loads = {};
     if (Request.What == UnrollRequest::Bare)
       return Plan.leaveRolled(NotWorthIt::NoRoomForRemainder);
     Plan.decide(Form::ExitsKept, Plan.Count, NotWorthIt::NoRoomForRemainder);
-    planLoads(L, Plan, Facts);
+    planLoads(L, Plan, Context);
   }
-  Plan.Exchanges = planExchanges(L, Facts.Ops);
   if (Plan.Shape != Form::ExitsKept)
     Plan.Pinned = findValuesToPin(L, Plan.Count);
   if (Plan.Shape == Form::Remainder)

@@ -1,10 +1,26 @@
 //===- RegisterCap.cpp - Holds ptxas to a register count ------------------===//
 
 #include "ConvergentUnroll/Plan/RegisterCap.h"
+#include "ConvergentUnroll/Analysis/Threads/CallSites.h"
 #include "ConvergentUnroll/Support/Markers.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
+
+bool convergent_unroll::mayCapRegisters(Function &F, ModuleContext Context) {
+  // Relocatable code has each function compiled alone, without the cap.
+  return Context.Options.ChoosesCaps &&
+         Context.Ops.getTarget(F).canCapRegisters() &&
+         !(Context.Options.BackEnd.IsRelocatable &&
+           findWithCallees(&F).size() > 1);
+}
+
+bool convergent_unroll::canBeKeptLaunching(Function &F, ModuleContext Context) {
+  const Target &T = Context.Ops.getTarget(F);
+  return !Context.Options.ChecksLaunches || !T.getWarpsAtRisk() ||
+         (!Context.Options.BackEnd.Ptxas.empty() &&
+          mayCapRegisters(F, Context));
+}
 
 // A barrier suggests a large block, of which a multiprocessor holds few.
 bool convergent_unroll::mayCapAtFullOccupancy(const LoopPlan &Plan,
@@ -22,8 +38,7 @@ unsigned convergent_unroll::planRegisterCap(
     FunctionAnalysisManager &FAM) {
   const Target &T = Ops.getTarget(F);
   bool WantsCap = F.hasFnAttribute(marker::WantsCap);
-  if ((Loops.empty() && !WantsCap) || !T.canCapRegisters() ||
-      T.hasLaunchBounds())
+  if ((Loops.empty() && !WantsCap) || T.hasLaunchBounds())
     return 0;
   // ptxas can take any number of registers for straight-line code.
   if (WantsCap)

@@ -116,6 +116,21 @@ void RemarkWriter::report(const LoopLabel &Label, const AutomaticChoice &Choice,
   report(Label, Plan, Text);
 }
 
+void RemarkWriter::reportDisabled(const LoopLabel &Label) {
+  emit(Label,
+       OptimizationRemarkMissed(PassName, "Disabled", Label.Start,
+                                &Label.F->front()),
+       "left rolled: its pragma, or -fno-unroll-loops, asks for that", {});
+}
+
+void RemarkWriter::reportLeftToLLVM(const LoopLabel &Label, unsigned Trips) {
+  emit(Label,
+       OptimizationRemark(PassName, "LeftToLLVM", Label.Start,
+                          &Label.F->front()),
+       "unrolled by " + utostr(Trips) + ", completely: stock LLVM does so too",
+       {});
+}
+
 void convergent_unroll::reportUnrolledLoads(const BatchPlan &Plan,
                                             OperationInfo &Ops) {
   for (ArrayRef<LoadVerdict> Rest = Plan.Loads; !Rest.empty();) {

@@ -36,6 +36,16 @@ static cl::opt<bool>
                 cl::desc("Hold a kernel to a register count where unrolling "
                          "could cost it threads"));
 
+static cl::opt<bool>
+    ChecksLaunches("convergent-unroll-check-launches", cl::Hidden,
+                   cl::init(true),
+                   cl::desc("Ask the back end whether changed kernels still "
+                            "launch. Only for tools that ask it themselves"));
+
+static cl::list<std::string> PtxasFlags(
+    "convergent-unroll-ptxas-flag", cl::value_desc("FLAG"),
+    cl::desc("A flag that ptxas will be given by anything but clang's driver"));
+
 static cl::list<std::string, bool, OverrideParser> Overrides(
     "convergent-unroll-override", cl::CommaSeparated,
     cl::value_desc("FILE:LINE=N|KERNEL=N|KERNEL#LOOP=N|KEY=N"),
@@ -54,7 +64,9 @@ static cl::opt<bool> ListLoops(
     cl::desc("Give an analysis remark, with its key, for every device loop"));
 
 Settings convergent_unroll::getSettingsFromCommandLine() {
-  return {MaxSize, BatchLoads, Automatic, ListLoops, ChoosesCaps};
+  static const BackEndFlags BackEnd = BackEndFlags::ofThisProcess(PtxasFlags);
+  return {MaxSize,     BatchLoads,     Automatic, ListLoops,
+          ChoosesCaps, ChecksLaunches, BackEnd};
 }
 
 RequestAnalysis convergent_unroll::getRequestsFromCommandLine() {

@@ -4,6 +4,8 @@
 #include "ConvergentUnroll/Support/LLVMCompat.h"
 #include "ConvergentUnroll/Support/ModuleAnalyses.h"
 #include "ConvergentUnroll/Transforms/Ivdep/AnnotationPasses.h"
+#include "ConvergentUnroll/Transforms/KeepLaunches.h"
+#include "ConvergentUnroll/Transforms/LatchAnchors.h"
 #include "ConvergentUnroll/Transforms/UnrollPasses.h"
 #include "Options.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -50,6 +52,10 @@ static void registerPassNames(PassBuilder &PB, const ModuleAnalyses &Analyses) {
           FPM.addPass(Finish());
         } else if (Name == "convergent-unroll-keep-multiples") {
           FPM.addPass(KeepMultiplesPass{{}, Setup()});
+        } else if (Name == "convergent-unroll-anchor-latches") {
+          FPM.addPass(AnchorLatchesPass());
+        } else if (Name == "convergent-unroll-release-anchors") {
+          FPM.addPass(ReleaseAnchorsPass());
         } else if (Name == "convergent-unroll-finish") {
           FPM.addPass(FinishLoopsPass{{}, /*PreparesCodeGen=*/true});
         } else if (Name == "convergent-unroll-cap-registers") {
@@ -77,6 +83,8 @@ static void registerClassNames(PassInstrumentationCallbacks &PIC) {
   for (auto [Class, Name] :
        std::initializer_list<std::pair<StringRef, StringRef>>{
            {AssignKeysPass::name(), "convergent-unroll-keys"},
+           {AnchorLatchesPass::name(), "convergent-unroll-anchor-latches"},
+           {ReleaseAnchorsPass::name(), "convergent-unroll-release-anchors"},
            {KeepMultiplesPass::name(), "convergent-unroll-keep-multiples"},
            {EarlyUnrollPass::name(), "convergent-unroll-early"},
            {ListLoopsPass::name(), "convergent-unroll-list-loops"},
@@ -112,9 +120,11 @@ static void registerInPipelines(PassBuilder &PB,
   PB.registerPipelineStartEPCallback(
       WhenOptimizing([](ModulePassManager &MPM, const PassSetup &Setup) {
         MPM.addPass(AssignKeysPass{{}, Setup});
+        MPM.addPass(createModuleToFunctionPassAdaptor(AnchorLatchesPass()));
       }));
   PB.registerPeepholeEPCallback(
       WhenOptimizing([](FunctionPassManager &FPM, const PassSetup &Setup) {
+        FPM.addPass(ReleaseAnchorsPass());
         FPM.addPass(KeepMultiplesPass{{}, Setup});
       }));
   PB.registerLateLoopOptimizationsEPCallback(
@@ -140,6 +150,7 @@ static void registerInPipelines(PassBuilder &PB,
 static void registerPlugin(PassBuilder &PB) {
   PB.registerAnalysisRegistrationCallback([](ModuleAnalysisManager &MAM) {
     MAM.registerPass(getRequestsFromCommandLine);
+    MAM.registerPass([] { return StockAnalysis(); });
   });
   ModuleAnalyses Analyses(PB);
   registerPassNames(PB, Analyses);

@@ -1,6 +1,7 @@
 //===- AMDGPU.cpp - AMD GPUs ----------------------------------------------===//
 
 #include "AsmNames.h"
+#include "ConvergentUnroll/Target/InlineAsm.h"
 #include "ConvergentUnroll/Target/Occupancy.h"
 #include "GCN.h"
 #include "GenericTarget.h"
@@ -125,6 +126,10 @@ public:
     return Builder.CreateIntrinsic(Builder.getInt32Ty(), Read, {});
   }
 
+  Value *emitOpaqueCopy(IRBuilderBase &Builder, Value *V) const override {
+    return emitAsmCopy(Builder, V, "v");
+  }
+
   bool hasActiveLaneVote() const override { return true; }
 
   Value *emitAllActiveLanes(IRBuilderBase &Builder,
@@ -146,7 +151,7 @@ private:
 
   /// The vector registers, at the least, that each of \p Waves on a SIMD can
   /// have.
-  unsigned getRegistersThatFit(unsigned Waves) const {
+  unsigned getRegistersThatFit(unsigned Waves) const override {
     AMDGPU::IsaVersion Version = getVersion();
     bool HasUnifiedFile =
         Version.Major == 9 && (Version.Minor >= 4 || Version.Stepping == 10);

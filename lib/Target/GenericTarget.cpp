@@ -139,6 +139,13 @@ Value *GenericTarget::emitCoordinate(IRBuilderBase &Builder,
   return nullptr;
 }
 
+// Instruction selection would see through this, so GPUs use asm.
+Value *GenericTarget::emitOpaqueCopy(IRBuilderBase &Builder, Value *V) const {
+  Constant *NoText = ConstantPointerNull::get(Builder.getPtrTy());
+  return Builder.CreateIntrinsic(V->getType(), Intrinsic::annotation,
+                                 {V, NoText, NoText, Builder.getInt32(0)});
+}
+
 bool GenericTarget::hasActiveLaneVote() const { return false; }
 
 Value *GenericTarget::emitAllActiveLanes(IRBuilderBase & /*Builder*/,

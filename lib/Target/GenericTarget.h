@@ -25,6 +25,8 @@ public:
   std::optional<unsigned> getRegisterBudget() const override;
   llvm::Value *emitCoordinate(llvm::IRBuilderBase &Builder,
                               Coordinate Which) const override;
+  llvm::Value *emitOpaqueCopy(llvm::IRBuilderBase &Builder,
+                              llvm::Value *V) const override;
   bool hasActiveLaneVote() const override;
   llvm::Value *emitAllActiveLanes(llvm::IRBuilderBase &Builder,
                                   llvm::Value *Condition) const override;

@@ -1,6 +1,7 @@
 //===- InlineAsm.cpp - Reading inline asm, on any target ------------------===//
 
 #include "ConvergentUnroll/Target/InlineAsm.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
 
 using namespace llvm;
@@ -30,6 +31,7 @@ void convergent_unroll::appendInstruction(Operation &Run,
       involvesOthers(Next) && (involvesOthers(Run) || Next.MeetsIrregularly);
   Run.HasPartOnNamedLanes |= Next.namesLanes();
   Run.ReadsClock |= Next.ReadsClock;
+  Run.ReadsActiveLanes |= Next.ReadsActiveLanes;
   Run.Ties = std::max(Run.Ties, Next.Ties);
   Run.Publishes = std::max(Run.Publishes, Next.Publishes);
   if (Run.MeetsIrregularly && Run.Publishes == Publication::BlockBarrier)
@@ -64,4 +66,15 @@ Operation convergent_unroll::applyConstraints(Operation Op,
   if (Op.Publishes == Publication::BlockBarrier && Op.Memory != Writes::Nothing)
     Op.Publishes = Publication::WithinBlock;
   return Op;
+}
+
+Value *convergent_unroll::emitAsmCopy(IRBuilderBase &Builder, Value *V,
+                                      StringRef Register) {
+  CallInst *Copy = Builder.CreateCall(
+      InlineAsm::get(FunctionType::get(V->getType(), V->getType(), false), "",
+                     ("=" + Register + ",0").str(), /*hasSideEffects=*/false),
+      V);
+  Copy->setDoesNotAccessMemory();
+  Copy->setDoesNotThrow();
+  return Copy;
 }

@@ -2,6 +2,7 @@
 
 #include "AsmNames.h"
 #include "ConvergentUnroll/Support/LLVMCompat.h"
+#include "ConvergentUnroll/Target/InlineAsm.h"
 #include "ConvergentUnroll/Target/Occupancy.h"
 #include "ConvergentUnroll/Target/PTXAddressSpace.h"
 #include "GenericTarget.h"
@@ -28,15 +29,28 @@ static bool hasNamedLanes(const Function &F) {
   return Multiprocessor::getCapability(CPU) >= 70;
 }
 
+bool convergent_unroll::isProvidedByPtxas(StringRef Name) {
+  return is_contained({"vprintf", "__assertfail", "malloc", "free"}, Name);
+}
+
 /// Whether a register cap could break \p I. wgmma and tcgen05 have a hard
-/// minimum of registers, ptxas ignores setmaxnreg until there is a cap, and a
-/// callee that needs more than its kernel's cap is an error.
-static bool mayClashWithCap(const Instruction &I) {
+/// minimum of registers, and ptxas ignores setmaxnreg until there is a cap. It
+/// fits the callees that it sees to the cap, but one from another file that
+/// needs more is an error.
+static bool mayClashWithCap(const Instruction &I,
+                            SmallPtrSetImpl<const Function *> &Seen) {
   const auto *Call = dyn_cast<CallBase>(&I);
   if (!Call)
     return false;
-  if (!Call->isInlineAsm() && !isa<IntrinsicInst>(Call))
-    return true;
+  if (!Call->isInlineAsm() && !isa<IntrinsicInst>(Call)) {
+    const Function *Callee = Call->getCalledFunction();
+    if (!Callee || Callee->isDeclaration())
+      return !Callee || !isProvidedByPtxas(Callee->getName());
+    return Seen.insert(Callee).second &&
+           any_of(instructions(Callee), [&](const Instruction &Inner) {
+             return mayClashWithCap(Inner, Seen);
+           });
+  }
   StringRef Text =
       Call->isInlineAsm()
           ? StringRef(cast<InlineAsm>(Call->getCalledOperand())->getAsmString())
@@ -153,6 +167,10 @@ public:
           V);
   }
 
+  Value *emitOpaqueCopy(IRBuilderBase &Builder, Value *V) const override {
+    return emitAsmCopy(Builder, V, V->getType()->isIntegerTy(64) ? "l" : "r");
+  }
+
   bool addressesByPointer() const override { return true; }
   bool hasMeasuredCostModel() const override { return true; }
 
@@ -169,15 +187,34 @@ public:
     return getShape("maxntid") || getRequiredBlockSize() || getBound("maxnreg");
   }
 
+  unsigned getWarpsAtRisk() const override {
+    bool IsBound = getShape("maxntid") || getShape("reqntid");
+    return IsBound ? 0 : divideCeil(*getMaxBlockThreads(), WarpSize);
+  }
+
+  unsigned getRegistersThatFit(unsigned Warps) const override {
+    return std::min(Multiprocessor::getRegistersThatFit(Warps), MaxRegisters);
+  }
+
+  bool needsPtxas() const override { return true; }
+
+  std::optional<unsigned> getRegisterCap() const override {
+    return getBound("maxnreg");
+  }
+
   bool canCapRegisters() const override {
+    SmallPtrSet<const Function *, 4> Seen;
     // A cap on the function that holds an OpenCL kernel's body has no effect.
     return compat::CanCapRegisters && isKernel() && !getKernelOfBody(F) &&
-           none_of(instructions(F), mayClashWithCap);
+           none_of(instructions(F), [&](const Instruction &I) {
+             return mayClashWithCap(I, Seen);
+           });
   }
 
   bool capRegisters(Function &Kernel, unsigned Registers) const override {
-    if (!canCapRegisters() || getBound("maxnreg") ||
-        (hasLaunchBounds() && getRegisterBudget() <= Registers))
+    if (!canCapRegisters() ||
+        getBound("maxnreg").value_or(UINT_MAX) <= Registers ||
+        (getShape("maxntid") && getRegisterBudget() <= Registers))
       return false;
     Kernel.addFnAttr("nvvm.maxnreg", std::to_string(Registers));
     return true;

@@ -51,6 +51,11 @@ unsigned Multiprocessor::getRegistersThatFit(unsigned Warps) {
   return alignDown(RegistersPerLane / divideCeil(Warps, Files), Granule);
 }
 
+unsigned Multiprocessor::getResidentWarps(StringRef Arch, unsigned Registers) {
+  std::optional<Multiprocessor> SM = get(Arch);
+  return std::min(SM ? SM->MaxWarps : 64, getWarpsThatFit(Registers));
+}
+
 unsigned Multiprocessor::getLargestBlock(unsigned Registers) {
   return std::min(MaxBlockThreads, getWarpsThatFit(Registers) * WarpSize);
 }

@@ -53,6 +53,9 @@ public:
   constexpr Meaning readsClock() const {
     return with(&Operation::ReadsClock, true);
   }
+  constexpr Meaning readsActiveLanes() const {
+    return with(&Operation::ReadsActiveLanes, true);
+  }
   constexpr Meaning shuffles() const {
     return with(&Operation::IsShuffle, true);
   }

@@ -23,7 +23,8 @@ static const OperationTable &getInstructionTable() {
       {"bar.warp.sync", AmongNamedLanes.publishes(Publication::WithinBlock)},
 
       {"shfl", AcrossWarp.shuffles()},
-      {"{vote,activemask,elect,movmatrix}", AcrossWarp},
+      {"activemask", AcrossWarp.readsActiveLanes()},
+      {"{vote,elect,movmatrix}", AcrossWarp},
       // The lanes that run it together must give the same address.
       {"ldu", AcrossWarp},
       {"wmma.*store", Matrix.writes(Writes::Anything)},

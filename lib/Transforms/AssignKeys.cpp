@@ -3,6 +3,7 @@
 #include "ConvergentUnroll/Analysis/SourceNames.h"
 #include "ConvergentUnroll/Plan/LoopKey.h"
 #include "ConvergentUnroll/Target/Target.h"
+#include "ConvergentUnroll/Transforms/KeepLaunches.h"
 #include "ConvergentUnroll/Transforms/TunedChoices.h"
 #include "ConvergentUnroll/Transforms/Unroll/DynamicShared.h"
 #include "ConvergentUnroll/Transforms/UnrollPasses.h"
@@ -20,14 +21,15 @@ static bool assignKeys(Function &F, ModuleContext Context, StringSet<> &Keys,
   if (!AllNeedOne && !Asked.namesLoops() && !hasRequests(F))
     return false;
   bool Changed = false;
-  for (auto &[L, Key] : computeLoopKeys(F, FAM.getResult<LoopAnalysis>(F))) {
+  const LoopInfo &LI = FAM.getResult<LoopAnalysis>(F);
+  for (auto &[L, Key] : computeLoopKeys(F, LI)) {
     Keys.insert(Key);
-    const MDNode *LoopID = L->getLoopID();
+    MDNode *LoopID = findWrittenLoopID(*L, LI);
     if (!getLoopKey(LoopID).empty() || !isOurs(*L) ||
         !(AllNeedOne || readRequest(LoopID) || Asked.Overrides.mayName(Key) ||
           Asked.Tuned.Loops.contains(Key)))
       continue;
-    setLoopKey(*L, Key);
+    setLoopKey(*L, LoopID, Key);
     Changed = true;
   }
   return Changed;
@@ -36,6 +38,11 @@ static bool assignKeys(Function &F, ModuleContext Context, StringSet<> &Keys,
 PreservedAnalyses AssignKeysPass::run(Module &M, ModuleAnalysisManager &MAM) {
   ModuleContext Context = Setup.getContext(M);
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  // This is the last moment at which the module is as stock clang has it.
+  if (Context.Options.ChecksLaunches && Target::isDevice(M) &&
+      (Context.Options.Automatic || Context.Asked.namesLoops() ||
+       any_of(M, hasRequests)))
+    MAM.getResult<StockAnalysis>(M);
   StringSet<> Keys;
   bool Changed = false;
   for (Function &F : M) {
@@ -44,7 +51,7 @@ PreservedAnalyses AssignKeysPass::run(Module &M, ModuleAnalysisManager &MAM) {
     Changed |= assignKeys(F, Context, Keys, FAM);
   }
   if (Changed)
-    mergeDynamicSharedNames(M);
+    hideDynamicSharedNames(M);
   reportChangedLoops(M, Context.Asked.Tuned, Keys);
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }

@@ -3,10 +3,13 @@ convergent_unroll_library(ConvergentUnrollTransforms
   ConvergentUnroll.cpp
   EarlyUnroll.cpp
   FinishLoops.cpp
+  KeepLaunches.cpp
   KeepMultiples.cpp
+  LatchAnchors.cpp
   ListLoops.cpp
   PrintPlans.cpp
   TunedChoices.cpp
+  Unroller.cpp
   Batching/ConditionalLoads.cpp
   Batching/LoadAhead.cpp
   Batching/MoveLoads.cpp
@@ -22,9 +25,9 @@ convergent_unroll_library(ConvergentUnrollTransforms
   Unroll/CompleteUnroll.cpp
   Unroll/Copies.cpp
   Unroll/DynamicShared.cpp
-  Unroll/Exchanges.cpp
   Unroll/Guard.cpp
   Unroll/MainLoop.cpp
+  Unroll/Protections.cpp
   Unroll/Rewrite.cpp
 )
 target_link_libraries(ConvergentUnrollTransforms PUBLIC ConvergentUnrollPlan)

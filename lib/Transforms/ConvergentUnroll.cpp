@@ -1,151 +1,30 @@
 //===- ConvergentUnroll.cpp - Meets every unroll request ------------------===//
-//
-// Facts, then a decision, then a rewrite. Loops that unroll completely go
-// first, since their copies are part of what other plans are about. Then all
-// functions are planned, and then each is reported and rewritten.
-//
-//===----------------------------------------------------------------------===//
 
-#include "ConvergentUnroll/Plan/Canonical.h"
-#include "ConvergentUnroll/Plan/FunctionPlan.h"
-#include "ConvergentUnroll/Transforms/Unroll/CompleteUnroll.h"
+#include "ConvergentUnroll/Transforms/KeepLaunches.h"
 #include "ConvergentUnroll/Transforms/Unroll/DynamicShared.h"
-#include "ConvergentUnroll/Transforms/Unroll/Rewrite.h"
 #include "ConvergentUnroll/Transforms/UnrollPasses.h"
+#include "ConvergentUnroll/Transforms/Unroller.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
 
-namespace {
-
-class Unroller {
-public:
-  Unroller(ModuleContext Context, FunctionAnalysisManager &FAM)
-      : Context(Context), FAM(FAM) {}
-
-  /// Gives whether anything changed. Invalidates each function that did.
-  bool run(ArrayRef<Function *> Functions);
-
-private:
-  bool canonicalize(Function &F);
-  void numberLoops(Function &F);
-  bool unrollInnermostCompletely(Function &F);
-  void report(Function &F, const FunctionPlan &Plan);
-
-  ModuleContext Context;
-  FunctionAnalysisManager &FAM;
-  RemarkWriter Remarks;
-};
-
-} // namespace
-
-bool Unroller::canonicalize(Function &F) {
-  return canonicalizeLoops(
-      F, [&](const Loop &L) { return getsPlan(L, Context); }, FAM);
-}
-
-/// Settles what `KERNEL#2` names before any decision depends on it.
-void Unroller::numberLoops(Function &F) {
-  unsigned Ordinal = 0;
-  for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
-    if (std::optional<UnrollRequest> Request =
-            Context.Asked.get(*L, Ordinal + 1))
-      deferRequest(*L, *Request, ++Ordinal);
-}
-
-/// Unrolls completely the loops that should be, and that hold no other such
-/// loop. Gives whether there were any, since more may have constant bounds now.
-bool Unroller::unrollInnermostCompletely(Function &F) {
-  LoopAnalyses A{Context.Ops,
-                 FAM.getResult<LoopAnalysis>(F),
-                 FAM.getResult<ScalarEvolutionAnalysis>(F),
-                 FAM.getResult<DominatorTreeAnalysis>(F),
-                 FAM.getResult<AssumptionAnalysis>(F),
-                 FAM.getResult<TargetIRAnalysis>(F),
-                 /*AA=*/nullptr};
-  UnrollLimits Limits(Context, F, FAM);
-  SmallPtrSet<const Loop *, 8> HoldsOne;
-  SmallVector<std::pair<Loop *, LoopPlan>, 0> Plans;
-  SmallVector<Loop *> OuterFirst = A.LI.getLoopsInPreorder();
-  for (Loop *L : reverse(OuterFirst)) {
-    std::optional<UnrollRequest> Request = Context.Asked.get(*L);
-    if (!Request || HoldsOne.contains(L))
-      continue;
-    Request->BatchLoads &= Context.Options.batchesLoadsIn(F);
-    std::optional<LoopPlan> Plan =
-        planCompleteUnrolling(*L, *Request, Limits, Context.Ops);
-    if (!Plan)
-      continue;
-    Plans.emplace_back(L, std::move(*Plan));
-    for (const Loop *Outer = L; Outer; Outer = Outer->getParentLoop())
-      HoldsOne.insert(Outer);
-  }
-
-  for (auto &[L, Plan] : reverse(Plans)) {
-    LoopLabel Label(*L, getOrdinal(*L));
-    unrollCompletely(*L, Plan, A);
-    Remarks.report(Label, Plan, Context.Ops);
-  }
-  if (!Plans.empty())
-    FAM.invalidate(F, PreservedAnalyses::none());
-  return !Plans.empty();
-}
-
-void Unroller::report(Function &F, const FunctionPlan &Plan) {
-  for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
-    LoopLabel Label(*L, getOrdinal(*L));
-    if (auto Choice = Plan.Choices.find(L); Choice != Plan.Choices.end())
-      Remarks.report(Label, Choice->second, Context.Ops);
-    else if (const auto *Own = Plan.Loops.find(L); Own != Plan.Loops.end())
-      Remarks.report(Label, Own->second, Context.Ops);
-  }
-  for (const UnrolledLoads &Loads : Plan.Unrolled)
-    reportUnrolledLoads(Loads.Plan, Context.Ops);
-  if (Plan.RegisterCap)
-    reportRegisterCap(F, Plan.RegisterCap);
-}
-
-bool Unroller::run(ArrayRef<Function *> Functions) {
-  bool Changed = false;
-  SmallVector<Function *> Work;
-  for (Function *F : Functions) {
-    if (F->isDeclaration() || F->hasOptNone())
-      continue;
-    bool HasLoops = false;
-    if (hasRequests(*F) || Context.Asked.namesLoops() ||
-        Context.Options.Automatic) {
-      Changed |= refuseIrreducibleCycles(*F, FAM, Remarks, Context.Ops);
-      HasLoops = canonicalize(*F);
-    }
-    if (HasLoops) {
-      numberLoops(*F);
-      while (unrollInnermostCompletely(*F))
-        canonicalize(*F);
-    }
-    if (HasLoops ||
-        (Context.Options.Automatic && Target::isDevice(*F->getParent())) ||
-        (Context.Options.batchesLoadsIn(*F) && hasMarkedLoads(*F)))
-      Work.push_back(F);
-  }
-
-  std::vector<FunctionPlan> Plans = planFunctions(Work, Context, FAM);
-  for (auto [F, Plan] : zip_equal(Work, Plans))
-    report(*F, Plan);
-  for (auto [F, Plan] : zip_equal(Work, Plans))
-    rewriteFunction(*F, Plan, Context.Ops.getTarget(*F), FAM);
-  return Changed || !Work.empty();
+static bool unroll(Module &M, ArrayRef<Function *> Functions,
+                   const PassSetup &Setup, FunctionAnalysisManager &FAM) {
+  ModuleContext Context = Setup.getContext(M);
+  Restraints Held = findRestraints(
+      M, Functions, Context, Setup.MAM.getCachedResult<StockAnalysis>(M), FAM);
+  return unrollFunctions(Functions, Context, Held, FAM);
 }
 
 PreservedAnalyses ConvergentUnrollPass::run(Module &M,
                                             ModuleAnalysisManager &MAM) {
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   // A link has not been through the start of the pipeline.
-  if (any_of(M, hasRequests) && mergeDynamicSharedNames(M))
+  if (any_of(M, hasRequests) && hideDynamicSharedNames(M))
     for (Function &F : M)
       FAM.invalidate(F, PreservedAnalyses::none());
-  ModuleContext Context = Setup.getContext(M);
-  bool Changed = Unroller(Context, FAM).run(to_vector(make_pointer_range(M)));
-  Context.Asked.Overrides.warnOfUnused(M);
+  bool Changed = unroll(M, to_vector(make_pointer_range(M)), Setup, FAM);
+  Setup.getContext(M).Asked.Overrides.warnOfUnused(M);
   if (!Changed)
     return PreservedAnalyses::all();
   auto Preserved = PreservedAnalyses::allInSet<AllAnalysesOn<Function>>();
@@ -156,10 +35,9 @@ PreservedAnalyses ConvergentUnrollPass::run(Module &M,
 PreservedAnalyses ConvergentUnrollPass::run(Function &F,
                                             FunctionAnalysisManager &FAM) {
   Module &M = *F.getParent();
-  ModuleContext Context = Setup.getContext(M);
-  bool Changed = Unroller(Context, FAM).run({&F});
+  bool Changed = unroll(M, &F, Setup, FAM);
   if (std::all_of(std::next(F.getIterator()), M.end(),
                   [](const Function &Later) { return Later.isDeclaration(); }))
-    Context.Asked.Overrides.warnOfUnused(M);
+    Setup.getContext(M).Asked.Overrides.warnOfUnused(M);
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }

@@ -8,10 +8,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "ConvergentUnroll/Analysis/Memory/Annotations.h"
+#include "ConvergentUnroll/Analysis/Threads/CallSites.h"
 #include "ConvergentUnroll/Analysis/Threads/OperationInfo.h"
 #include "ConvergentUnroll/Analysis/TripCount/ConstantTrips.h"
 #include "ConvergentUnroll/Plan/Automatic.h"
 #include "ConvergentUnroll/Plan/LoopPlanner.h"
+#include "ConvergentUnroll/Plan/RegisterCap.h"
 #include "ConvergentUnroll/Transforms/Unroll/CompleteUnroll.h"
 #include "ConvergentUnroll/Transforms/UnrollPasses.h"
 
@@ -45,6 +47,19 @@ static PreservedAnalyses rescueLoopID(Loop &L,
   return getLoopPassPreservedAnalyses();
 }
 
+/// Whether the copies of \p L could cost a launch that stock LLVM's code has,
+/// with no cap to win it back. They must then wait for the late pass, which can
+/// leave the loop rolled.
+static bool risksLaunch(const Loop &L, ModuleContext Context,
+                        ScalarEvolution &SE) {
+  return !getConstantTrips(L, SE).Counted &&
+         any_of(findUsingFunctions(*L.getHeader()->getParent()),
+                [&](Function *F) {
+                  return Context.Ops.getTarget(*F).isKernel() &&
+                         !canBeKeptLaunching(*F, Context);
+                });
+}
+
 static void replaceWithCopies(Loop &L, LoopPlan &Plan, OperationInfo &Ops,
                               LoopStandardAnalysisResults &AR,
                               LPMUpdater &Updater) {
@@ -72,7 +87,8 @@ static PreservedAnalyses unrollIfChosen(Loop &L, UnrollLimits &Limit,
                                         RemarkWriter &Remarks,
                                         LoopStandardAnalysisResults &AR,
                                         LPMUpdater &Updater) {
-  std::optional<Gain> Why = chooseCompleteUnrolling(L, Context, Limit, AR.SE);
+  std::optional<Gain> Why =
+      chooseCompleteUnrolling(L, Context, Limit, AR.LI, AR.SE);
   if (!Why)
     return rescueLoopID(L, AR);
   OperationInfo &Ops = Context.Ops;
@@ -107,8 +123,12 @@ PreservedAnalyses EarlyUnrollPass::run(Loop &L, LoopAnalysisManager &,
   if (!Request)
     return Options.ListLoops ? rescueLoopID(L, AR) : PreservedAnalyses::all();
   bool IsAsStock = !KeepsPromise && Limit.stockUnrollsCompletely(L, *Request);
-  if (IsAsStock && !isDeferred(L))
+  if (IsAsStock && !isDeferred(L)) {
+    Remarks.reportLeftToLLVM(LoopLabel(L, 0),
+                             getConstantTrips(L, AR.SE).Counted -
+                                 !L.isLoopExiting(L.getLoopLatch()));
     return PreservedAnalyses::all();
+  }
 
   unsigned Copies = Limit.getCompleteCount(L, *Request);
   // GVN can take minutes over a huge body: let it go first, arrays permitting.
@@ -119,7 +139,8 @@ PreservedAnalyses EarlyUnrollPass::run(Loop &L, LoopAnalysisManager &,
       !IsAsStock && Options.batchesLoadsIn(*L.getHeader()->getParent());
   std::optional<LoopPlan> Plan;
   if (Copies && !IsBetterLate &&
-      !shouldWaitForOuterLoop(L, Asked, Limit, AR.SE))
+      !shouldWaitForOuterLoop(L, Asked, Limit, AR.SE) &&
+      !risksLaunch(L, Context, AR.SE))
     Plan = planCompleteUnrolling(L, *Request, Limit, Ops);
   if (!Plan) {
     if (!isDeferred(L))

@@ -18,7 +18,7 @@ PreservedAnalyses PlanPrinterPass::run(Module &M, ModuleAnalysisManager &MAM) {
         canonicalizeLoops(F, GetsPlan, FAM))
       Functions.push_back(&F);
 
-  std::vector<FunctionPlan> Plans = planFunctions(Functions, Context, FAM);
+  std::vector<FunctionPlan> Plans = planFunctions(Functions, Context, {}, FAM);
   OperationInfo &Ops = Context.Ops;
   for (auto [F, Plan] : zip_equal(Functions, Plans)) {
     OS << "Plan for '" << F->getName() << "':\n";

@@ -26,11 +26,16 @@ void convergent_unroll::reportChangedLoops(Module &M,
   }
 }
 
+bool convergent_unroll::applyTunedCap(Function &F, ModuleContext Context) {
+  unsigned Cap = Context.Asked.Tuned.RegisterCaps.lookup(F.getName());
+  return Cap &&
+         Cap <= Context.Options.BackEnd.getUsersRegisterLimit().value_or(Cap) &&
+         Context.Ops.getTarget(F).capRegisters(F, Cap);
+}
+
 PreservedAnalyses ApplyTunedCapPass::run(Function &F,
                                          FunctionAnalysisManager &) const {
-  unsigned Cap = Setup.getContext(*F.getParent())
-                     .Asked.Tuned.RegisterCaps.lookup(F.getName());
-  return Cap && Target::create(F)->capRegisters(F, Cap)
+  return applyTunedCap(F, Setup.getContext(*F.getParent()))
              ? PreservedAnalyses::none()
              : PreservedAnalyses::all();
 }

@@ -54,6 +54,7 @@ KERNEL void counted(int *__restrict Out, const int *In, int N) {
   // expected-remark@+1 {{unrolled by 2}}
   STRIDED(I, N) { Out[I] = In[I]; }
 #pragma nounroll
+  // expected-remark@+1 {{left rolled: its pragma, or -fno-unroll-loops, asks}}
   STRIDED(I, N) { Out[I] += In[I]; }
 }
 

@@ -10,15 +10,18 @@
 
 #include "device.h"
 
-// What stock LLVM unrolls completely is left to it, without a remark of ours.
+// What stock LLVM unrolls completely is left to it.
 KERNEL void constant(int *A, const int *__restrict__ B) {
 #pragma unroll
+  // expected-remark@+1 {{unrolled by 100, completely: stock LLVM does so too}}
   for (int I = 0; I < 100; ++I)
     exchange(A, B[I]);
 #pragma unroll
+  // expected-remark@+1 {{unrolled by 5, completely: stock LLVM}}
   for (int Lane = 16; Lane > 0; Lane /= 2)
     A[TID] += SHUFFLE(A[TID], Lane);
 #pragma clang loop unroll(full)
+  // expected-remark@+1 {{unrolled by 12, completely: stock LLVM}}
   for (int I = 0; I < 12; ++I)
     exchange(A, I);
 }
@@ -47,6 +50,7 @@ KERNEL void largeBody(int *A, int N) {
   // expected-remark@+1 {{left rolled: two copies would be more code}}
   for (int I = 0; I < N; ++I) {
 #pragma unroll
+    // expected-remark@+1 {{stock LLVM does so too}}
     for (int J = 0; J < 100; ++J)
       exchange(A, I * J);
   }

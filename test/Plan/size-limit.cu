@@ -56,18 +56,21 @@ KERNEL void bare(int N) {
   // expected-remark@+1 {{instructions would be over a quarter of the limit}}
   for (int I = 0; I < 64; ++I)
 #pragma unroll
+    // expected-remark@+1 {{stock LLVM does so too}}
     for (int J = 0; J < 1100; ++J)
       op(I);
 }
 KERNEL void bareWithArray(const int *In) {
   int Row[64];
 #pragma unroll
+  // expected-remark@+1 {{stock LLVM does so too}}
   for (int I = 0; I < 64; ++I)
     Row[I] = In[I];
 #pragma unroll
   // expected-remark@+1 {{unrolled by 64, completely}}
   for (int I = 0; I < 64; ++I)
 #pragma unroll
+    // expected-remark@+1 {{stock LLVM does so too}}
     for (int J = 0; J < 550; ++J)
       op(Row[I]);
 }

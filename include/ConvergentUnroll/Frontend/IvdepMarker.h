@@ -29,8 +29,9 @@ void appendMarkedLoopHead(clang::Preprocessor &PP, TokenList &Tokens,
 /// if the input, or the pragma being read, ends first.
 bool appendBracketed(clang::Preprocessor &PP, TokenList &Tokens);
 
-/// Makes `#pragma GCC ivdep` a spelling of `#pragma ivdep` in device code.
-void addGCCIvdepHandler(clang::Preprocessor &PP);
+/// Makes \p Tokens the next that \p PP gives.
+void enterTokens(clang::Preprocessor &PP, llvm::ArrayRef<clang::Token> Tokens,
+                 bool Expand);
 
 } // namespace convergent_unroll
 

@@ -23,12 +23,12 @@ bool isOpenToChoice(const llvm::Loop &L);
 std::optional<Gain> chooseCompleteUnrolling(llvm::Loop &L,
                                             ModuleContext Context,
                                             UnrollLimits &Limits,
+                                            const llvm::LoopInfo &LI,
                                             llvm::ScalarEvolution &SE);
 
-/// Why copies of \p L cannot pay, if that shows before it is put in canonical
-/// form.
-std::optional<NotWorthIt> findReasonToSkip(const llvm::Loop &L,
-                                           OperationInfo &Ops);
+/// Why copies of \p L cannot pay or are in doubt, if that shows before it is
+/// put in canonical form.
+std::optional<Reason> findReasonToSkip(const llvm::Loop &L, OperationInfo &Ops);
 
 /// Chooses a count for \p L, or none.
 AutomaticChoice chooseCount(llvm::Loop &L, PlanningContext Context);

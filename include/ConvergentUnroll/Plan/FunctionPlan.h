@@ -29,7 +29,7 @@ bool getsPlan(const llvm::Loop &L, ModuleContext Context);
 /// rewritten before all are planned.
 std::vector<FunctionPlan>
 planFunctions(llvm::ArrayRef<llvm::Function *> Functions, ModuleContext Context,
-              llvm::FunctionAnalysisManager &FAM);
+              const Restraints &Held, llvm::FunctionAnalysisManager &FAM);
 
 } // namespace convergent_unroll
 

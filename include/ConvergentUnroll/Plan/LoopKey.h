@@ -20,8 +20,9 @@ namespace convergent_unroll {
 llvm::SmallVector<std::pair<llvm::Loop *, std::string>>
 computeLoopKeys(const llvm::Function &F, const llvm::LoopInfo &LI);
 
-/// Records \p Key in the loop's ID, which inlining and cloning keep.
-void setLoopKey(llvm::Loop &L, llvm::StringRef Key);
+/// Records \p Key in the loop's ID, \p LoopID if it has one, which inlining and
+/// cloning keep.
+void setLoopKey(llvm::Loop &L, llvm::MDNode *LoopID, llvm::StringRef Key);
 /// Empty if \p LoopID is null or has no key.
 llvm::StringRef getLoopKey(const llvm::MDNode *LoopID);
 

@@ -24,6 +24,17 @@ namespace convergent_unroll {
 const llvm::MDNode *findLoopProperty(const llvm::MDNode *LoopID,
                                      llvm::StringRef Name);
 
+/// The ID of \p L in clang's unoptimised code, where a `continue` that leaves a
+/// scope gives a back edge without one.
+llvm::MDNode *findWrittenLoopID(const llvm::Loop &L, const llvm::LoopInfo &LI);
+
+/// Gives \p L a single latch that ends in a plain branch and holds its ID.
+void unifyLatches(llvm::Loop &L, llvm::DominatorTree &DT, llvm::LoopInfo &LI);
+
+/// Whether a pragma or a flag keeps \p L rolled, and the plugin has no part in
+/// that.
+bool isKeptRolledByAuthor(const llvm::Loop &L);
+
 /// The request in \p LoopID, which may be null, whether deferred or not.
 std::optional<UnrollRequest> readRequest(const llvm::MDNode *LoopID);
 bool hasRequests(const llvm::Function &F);

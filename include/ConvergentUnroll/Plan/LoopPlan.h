@@ -5,7 +5,6 @@
 
 #include "ConvergentUnroll/Analysis/Threads/ThreadSpread.h"
 #include "ConvergentUnroll/Plan/Batching/BatchPlan.h"
-#include "ConvergentUnroll/Plan/Exchanges.h"
 #include "ConvergentUnroll/Plan/Reasons.h"
 #include "ConvergentUnroll/Plan/RemainderPointers.h"
 #include "ConvergentUnroll/Plan/UnrollRequest.h"
@@ -71,7 +70,6 @@ struct LoopPlan {
   /// What each copy must finish before the next begins, to save registers.
   llvm::SmallVector<llvm::Instruction *, 0> Pinned;
   RemainderPointerPlan Pointers;
-  ExchangePlan Exchanges;
   /// Whether the loads in flight matter more than resident threads.
   bool WantsRegisters = false;
   /// Whether the remainder gets no ban, so that LLVM may unroll it like any

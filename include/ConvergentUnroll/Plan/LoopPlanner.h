@@ -6,6 +6,7 @@
 #include "ConvergentUnroll/Analysis/ModuleFacts.h"
 #include "ConvergentUnroll/Plan/Hoisting.h"
 #include "ConvergentUnroll/Plan/LoopPlan.h"
+#include "ConvergentUnroll/Plan/Restraints.h"
 #include "ConvergentUnroll/Plan/UnrollLimits.h"
 
 namespace convergent_unroll {
@@ -14,6 +15,7 @@ namespace convergent_unroll {
 struct PlanningContext : ModuleContext {
   ModuleFacts &Facts;
   Hoisting &Preheaders;
+  Restraint Held;
 };
 
 /// Gives a plan only if its form is complete. That needs no knowledge of other

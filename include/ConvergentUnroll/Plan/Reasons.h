@@ -26,8 +26,7 @@ enum class Proof : std::uint8_t {
   BlockBound,
 };
 
-/// Why a loop cannot safely be copied, or cannot lose its exits. No option
-/// overrules these.
+/// Why a loop cannot safely be copied, or cannot lose its exits.
 enum class Unsafe : std::uint8_t {
   MalformedCount,
   Irreducible,
@@ -41,6 +40,9 @@ enum class Unsafe : std::uint8_t {
   NoTripCount,
   TripsMayDiffer,
   SignalBeforeShuffle,
+  ActiveLanes,
+  LosesLaunch,
+  LaunchUnchecked,
 };
 
 /// Why something that may well be safe is not done.

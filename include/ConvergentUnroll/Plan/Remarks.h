@@ -37,6 +37,11 @@ public:
   void report(const LoopLabel &Label, const AutomaticChoice &Choice,
               OperationInfo &Ops);
 
+  /// These account for the pragmas that LLVM meets by itself.
+  void reportDisabled(const LoopLabel &Label);
+  void reportLeftToLLVM(const LoopLabel &Label, unsigned Trips);
+
+private:
   /// Emits any remark about a loop. \p Fields go into optimisation records
   /// only.
   void
@@ -44,7 +49,6 @@ public:
        llvm::StringRef Message,
        llvm::ArrayRef<llvm::DiagnosticInfoOptimizationBase::Argument> Fields);
 
-private:
   std::set<
       std::tuple<const llvm::Function *, const llvm::Metadata *, std::string>>
       Said;

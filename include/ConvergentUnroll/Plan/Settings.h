@@ -4,6 +4,7 @@
 #define CONVERGENTUNROLL_PLAN_SETTINGS_H
 
 #include "ConvergentUnroll/Analysis/Threads/OperationInfo.h"
+#include "ConvergentUnroll/Cost/BackEnd/Flags.h"
 #include "ConvergentUnroll/Plan/LoopMetadata.h"
 #include "ConvergentUnroll/Plan/Requests.h"
 
@@ -17,6 +18,8 @@ struct Settings {
   bool Automatic;
   bool ListLoops;
   bool ChoosesCaps;
+  bool ChecksLaunches;
+  BackEndFlags BackEnd;
   unsigned OptLevel = 3;
 
   bool batchesLoadsIn(const llvm::Function &F) const {

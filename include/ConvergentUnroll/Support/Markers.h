@@ -44,6 +44,19 @@ inline constexpr llvm::StringLiteral Unrolled = "convergent_unroll.unrolled";
 /// ConvergentUnrollPass reads and removes it.
 inline constexpr llvm::StringLiteral WantsCap = "convergent_unroll.wants-cap";
 
+/// Function attribute: its code, or a callee's, is no longer what stock LLVM
+/// would make of it. ConvergentUnrollPass reads it, to check that the kernel
+/// still launches, and FinishLoopsPass removes it.
+inline constexpr llvm::StringLiteral Changed = "convergent_unroll.changed";
+
+/// Function attribute: protectCopies() has dealt with the code around the
+/// function's loops. FinishLoopsPass removes it.
+inline constexpr llvm::StringLiteral Protected = "convergent_unroll.protected";
+
+/// Attribute of the llvm.sideeffect call that keeps a loop's latch from being
+/// folded away. LatchAnchors.h has the passes that add and remove it.
+inline constexpr llvm::StringLiteral Anchor = "convergent_unroll.anchor";
+
 /// Metadata of a load: which completely unrolled loop it came from. Complete
 /// unrolling writes it, and ConvergentUnrollPass reads it, to batch those loads
 /// once inlining is done, and removes it.

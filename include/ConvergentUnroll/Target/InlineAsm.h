@@ -8,6 +8,8 @@
 
 namespace llvm {
 class InlineAsm;
+class IRBuilderBase;
+class Value;
 } // namespace llvm
 
 namespace convergent_unroll {
@@ -21,6 +23,10 @@ void appendInstruction(Operation &Run, const Operation &Next);
 
 /// Adds what the constraints of \p Asm say to what its instructions do.
 Operation applyConstraints(Operation Op, const llvm::InlineAsm &Asm);
+
+/// Emits empty asm that leaves \p V in a register of the class \p Register.
+llvm::Value *emitAsmCopy(llvm::IRBuilderBase &Builder, llvm::Value *V,
+                         llvm::StringRef Register);
 
 } // namespace convergent_unroll
 

@@ -26,6 +26,9 @@ struct Multiprocessor {
 
   /// The most registers that a thread can have with \p Warps resident.
   static unsigned getRegistersThatFit(unsigned Warps);
+  /// The warps that are resident on \p Arch if each thread needs \p Registers.
+  static unsigned getResidentWarps(llvm::StringRef Arch, unsigned Registers);
+
   /// The most threads in a block if each needs \p Registers.
   static unsigned getLargestBlock(unsigned Registers);
   /// The blocks that are resident at once; 0 if such a block cannot launch.

@@ -84,6 +84,9 @@ struct Operation {
   /// Reads a timer or a performance counter, to measure the code around it.
   bool ReadsClock = false;
 
+  /// Tells which lanes happen to be together, which the back end decides.
+  bool ReadsActiveLanes = false;
+
   bool namesLanes() const {
     return Ties == Scope::NamedLanes || HasPartOnNamedLanes;
   }

@@ -51,6 +51,9 @@ struct Coordinate {
   unsigned Dimension = 0;
 };
 
+/// Whether ptxas itself supplies the function \p Name, with no link.
+bool isProvidedByPtxas(llvm::StringRef Name);
+
 /// The target of one function; the architecture can differ within a module.
 class Target {
 public:
@@ -113,6 +116,11 @@ public:
   /// Emits a use of \p V that costs nothing, if the back end needs and has one.
   virtual void emitUse(llvm::IRBuilderBase & /*Builder*/,
                        llvm::Value * /*V*/) const {}
+  /// Emits a copy of the integer \p V, which is the same in all threads, that
+  /// neither the optimiser nor the back end sees through.
+  virtual llvm::Value *emitOpaqueCopy(llvm::IRBuilderBase &Builder,
+                                      llvm::Value *V) const = 0;
+
   /// Whether the active lanes are defined, so that they can take a vote.
   virtual bool hasActiveLaneVote() const = 0;
   /// Emits an i1 that tells whether \p Condition holds in all active lanes.
@@ -127,6 +135,22 @@ public:
 
   /// Whether the source says how large a block can be, or how many must fit.
   virtual bool hasLaunchBounds() const { return false; }
+
+  /// The resident warps that the largest block of any kernel needs, if the back
+  /// end is free to use so many registers that they do not fit. Otherwise 0.
+  virtual unsigned getWarpsAtRisk() const { return 0; }
+
+  /// The most registers that a thread can have with \p Warps resident.
+  virtual unsigned getRegistersThatFit(unsigned /*Warps*/) const {
+    return UINT_MAX;
+  }
+
+  /// Whether ptxas, and not LLVM, gives the kernel its registers.
+  virtual bool needsPtxas() const { return false; }
+
+  virtual std::optional<unsigned> getRegisterCap() const {
+    return std::nullopt;
+  }
 
   /// Whether the back end can be told how many registers to use.
   virtual bool canCapRegisters() const { return false; }

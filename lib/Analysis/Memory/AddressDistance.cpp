@@ -3,6 +3,7 @@
 #include "ConvergentUnroll/Analysis/Memory/AddressDistance.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/IR/Instructions.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
@@ -112,4 +113,22 @@ bool convergent_unroll::missesEarlierAccess(
   int64_t Apart = Member->getAPInt().getSExtValue();
   return Grows.changesBy(
       To, std::max(int64_t(EarlierBytes) - Apart, int64_t(LaterBytes) + Apart));
+}
+
+std::optional<uint64_t>
+convergent_unroll::findDependenceDistance(Instruction &A, Instruction &B,
+                                          const Loop &L, ScalarEvolution &SE) {
+  Value *From = getLoadStorePointerOperand(&A),
+        *To = getLoadStorePointerOperand(&B);
+  if (!From || !To || From->getType() != To->getType())
+    return std::nullopt;
+  const auto *Counter = dyn_cast<SCEVAddRecExpr>(SE.getSCEV(From));
+  if (!Counter || Counter->getLoop() != &L)
+    return std::nullopt;
+  const auto *Step = dyn_cast<SCEVConstant>(Counter->getStepRecurrence(SE));
+  const auto *Offset =
+      dyn_cast<SCEVConstant>(SE.getMinusSCEV(SE.getSCEV(To), Counter));
+  if (!Step || !Offset || !Offset->getAPInt().srem(Step->getAPInt()).isZero())
+    return std::nullopt;
+  return Offset->getAPInt().sdiv(Step->getAPInt()).abs().getLimitedValue();
 }

@@ -3,6 +3,7 @@
 #include "ConvergentUnroll/Analysis/Motion/LoadMotion.h"
 #include "ConvergentUnroll/Analysis/Memory/AddressDistance.h"
 #include "ConvergentUnroll/Analysis/Memory/IvdepCopies.h"
+#include "ConvergentUnroll/Analysis/Threads/ArgumentUse.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScopedNoAliasAA.h"
 #include "llvm/Analysis/TypeBasedAliasAnalysis.h"
@@ -23,6 +24,7 @@ MotionFacts::MotionFacts(Function &F, FunctionAnalysisManager &FAM,
                          OperationInfo &Ops, const WriteEffects &Published,
                          const Loop *Repeated)
     : Published(Published.get()), F(F), FAM(FAM), Ops(Ops),
+      WrittenNearby(Published.getOwn()),
       OutsideSync(Published.getOutsideSync()), Repeated(Repeated),
       HasHiddenCopies(any_of(*F.getParent(), hidesCopies)) {
   if (!Repeated)
@@ -31,6 +33,16 @@ MotionFacts::MotionFacts(Function &F, FunctionAnalysisManager &FAM,
     for (const Instruction &I : *BB)
       if (const auto *Declaration = dyn_cast<NoAliasScopeDeclInst>(&I))
         IterationScopes.insert(Declaration->getScopeList()->getOperand(0));
+}
+
+/// Two arguments count as two arrays here. A write through the other one must
+/// still be shown to miss the load, as any write of the thread's own must.
+bool MotionFacts::mayBeWrittenByPartner(const Value *Ptr) const {
+  if (getMemorySpace(Ptr, Ops.getTarget(F)) == MemorySpace::Private)
+    return false;
+  return all_of(getObjects(Ptr), IsaPred<Argument, GlobalVariable>)
+             ? WrittenNearby.containsObjectOf(Ptr)
+             : WrittenNearby.mayContain(Ptr);
 }
 
 /// LLVM tells a pointer of unknown origin from objects that it thinks have not
@@ -86,6 +98,8 @@ void LoadMotion::pass(const Instruction &I, const Operation &Op,
     Acquire = &I;
   else if (Op.Publishes != Publication::None)
     Barrier = &I;
+  else if (Op.Ties != Scope::Thread)
+    Meeting = &I;
   if (Op.Memory == Writes::Nothing)
     return;
   if (auto *Known = Writers.find(&I); Known != Writers.end()) {
@@ -153,6 +167,18 @@ bool LoadMotion::misses(const Instruction &Load, const MemoryLocation &Read,
          });
 }
 
+bool LoadMotion::isUnshared(const Instruction &I, const Operation &Op) const {
+  std::optional<MemoryLocation> Read = getPlainRead(I, Op),
+                                Write = getPlainWrite(I, Op);
+  auto IsNeverRead = [&](const Value *Object) {
+    const auto *Arg = dyn_cast<Argument>(Object);
+    return isa<AllocaInst>(Object) ||
+           (Arg && !ArgumentUse(*Arg, Facts.Ops).IsRead);
+  };
+  return (Read || Write) && !(Read && Facts.mayBeWrittenByPartner(Read->Ptr)) &&
+         (!Write || all_of(getObjects(Write->Ptr), IsNeverRead));
+}
+
 std::optional<Obstacle> LoadMotion::findObstacle(const Instruction &Load,
                                                  const Operation &Op,
                                                  unsigned Iteration) {
@@ -182,5 +208,7 @@ std::optional<Obstacle> LoadMotion::findObstacle(const Instruction &Load,
   for (const auto &[Write, W] : Writers)
     if (!misses(Load, *Read, Iteration, *Write, W))
       return Obstacle{Obstacle::Alias, Write};
+  if (Meeting && Facts.mayBeWrittenByPartner(Read->Ptr))
+    return Obstacle{Obstacle::Barrier, Meeting};
   return std::nullopt;
 }

@@ -137,6 +137,7 @@ Operation OperationInfo::summarize(const Function &F) {
     Summary.Publishes = std::max(Summary.Publishes, Op.Publishes);
     Summary.HasPartOnNamedLanes |= Op.namesLanes();
     Summary.ReadsClock |= Op.ReadsClock;
+    Summary.ReadsActiveLanes |= Op.ReadsActiveLanes;
     if (Op.Result != Sameness::SameOperands && Op.Result != Sameness::Block)
       Summary.Result = Sameness::None;
     Writes Visible = getVisibleWrites(I, Op.Memory, getTarget(F));
@@ -186,11 +187,22 @@ static bool isAnchoredIn(const Instruction &I, const Loop &L) {
   return Bundle && isAnchoredIn(*cast<Instruction>(Bundle->Inputs[0]), L);
 }
 
+/// Lanes that run in lockstep exchange data with nothing but volatile accesses
+/// or fences in between, and then rely on staying together. Atomic updates come
+/// in any order anyway.
+static Scope getTies(const Instruction &I, const Operation &Op) {
+  bool MayRelyOnLockstep = Op.Ties == Scope::Thread &&
+                           Op.Publishes != Publication::None &&
+                           !isa<AtomicRMWInst, AtomicCmpXchgInst>(I) &&
+                           Target::isDevice(*I.getModule());
+  return MayRelyOnLockstep ? Scope::Warp : Op.Ties;
+}
+
 LoopScope OperationInfo::getScope(const Loop &L) {
   LoopScope Result;
   for (const BasicBlock *BB : L.blocks())
     for (const Instruction &I : *BB)
-      if (Scope Ties = describe(I).Ties;
+      if (Scope Ties = getTies(I, describe(I));
           Ties > Result.Ties && !isAnchoredIn(I, L))
         Result = {Ties, &I};
   return Result;

@@ -13,21 +13,23 @@ static cl::opt<unsigned>
              cl::desc("The most instructions that may move with one load"));
 
 /// A shuffle waits for its partners, who may be waiting for anything that this
-/// thread does, such as an arrival at an mbarrier. Only plain accesses are safe
-/// to pass, since nobody may watch for those.
-static bool mayShufflePass(const Instruction &I, const Operation &Op) {
+/// thread does, such as an arrival at an mbarrier. It may also serve as a
+/// barrier between one lane's store and another's load.
+static bool mayShufflePass(const Instruction &I, const Operation &Op,
+                           const LoadMotion &Motion) {
   if (Op.Ties != Scope::Thread || Op.Publishes != Publication::None)
     return false;
+  if (getPlainRead(I, Op) || getPlainWrite(I, Op))
+    return Motion.isUnshared(I, Op);
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
   return (Op.Memory == Writes::Nothing && !I.mayHaveSideEffects()) ||
-         getPlainRead(I, Op) || getPlainWrite(I, Op) ||
          (Call && Call->isAssumeLikeIntrinsic());
 }
 
 void BatchBuilder::pass(const CodeStep &Step, unsigned Copy, bool Certain) {
   Passed[{Step.I, Copy}] = {&Step, Certain};
   Motion.pass(*Step.I, Step.Op, Copy);
-  if (!mayShufflePass(*Step.I, Step.Op))
+  if (!mayShufflePass(*Step.I, Step.Op, Motion))
     Observable.push_back({Step.I, Copy});
 }
 

@@ -29,7 +29,11 @@ unsigned convergent_unroll::countLoadedRegisters(const Loop &L,
 }
 
 RegisterBudget convergent_unroll::getBatchBudget(Function &F, const Loop *L,
+                                                 Restraint Held,
                                                  ModuleFacts &Facts) {
+  if (Held >= Restraint::NothingOptional)
+    return {Held == Restraint::Unchecked ? RegisterBudget::Unchecked
+                                         : RegisterBudget::BackEnd};
   const Target &T = Facts.Ops.getTarget(F);
   unsigned Needed =
       BackEndRegisters + (L ? getPeakRegisters(F, Facts.FAM).inLoop(*L) : 0);

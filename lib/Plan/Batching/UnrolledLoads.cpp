@@ -54,7 +54,7 @@ findStretches(ReversePostOrderTraversal<Function *> &Order, const LoopInfo &LI,
 }
 
 std::vector<UnrolledLoads> convergent_unroll::planUnrolledLoads(
-    Function &F, ModuleFacts &Facts,
+    Function &F, Restraint Held, ModuleFacts &Facts,
     function_ref<bool(const Loop *)> IsBatchedWithHome) {
   std::vector<UnrolledLoads> Plans;
   if (!hasMarkedLoads(F))
@@ -71,7 +71,7 @@ std::vector<UnrolledLoads> convergent_unroll::planUnrolledLoads(
            Order, LI, Facts.FAM.getResult<DominatorTreeAnalysis>(F))) {
     if (IsBatchedWithHome(Home))
       continue;
-    RegisterBudget Budget = getBatchBudget(F, Home, Facts);
+    RegisterBudget Budget = getBatchBudget(F, Home, Held, Facts);
     for (auto [First, Last] : Stretches) {
       std::vector<CodeStep> Steps =
           listSteps(*First, *Last, Facts.Ops, Facts.FAM);

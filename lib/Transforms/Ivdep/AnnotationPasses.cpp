@@ -5,23 +5,60 @@
 //===----------------------------------------------------------------------===//
 
 #include "ConvergentUnroll/Transforms/Ivdep/AnnotationPasses.h"
+#include "ConvergentUnroll/Analysis/Memory/AddressDistance.h"
+#include "ConvergentUnroll/Analysis/SourceNames.h"
 #include "ConvergentUnroll/Analysis/Threads/CallSites.h"
 #include "ConvergentUnroll/Support/ModuleAnalyses.h"
+#include "ConvergentUnroll/Target/Fpga.h"
 #include "ConvergentUnroll/Transforms/Ivdep/Brackets.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Passes/PassBuilder.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
 
+/// To CPU compilers, `#pragma ivdep` waives only the dependences that they
+/// cannot see, so code that came from one may hold others.
+static bool contradictsPromise(const Loop &L, ScalarEvolution &SE) {
+  IvdepInfo Info(L);
+  SmallVector<Instruction *> Accesses;
+  for (BasicBlock *BB : L.blocks())
+    for (Instruction &I : make_filter_range(*BB, IsaPred<LoadInst, StoreInst>))
+      Accesses.push_back(&I);
+  uint64_t Trips = SE.getSmallConstantMaxTripCount(&L);
+  for (Instruction *Write : make_filter_range(Accesses, IsaPred<StoreInst>))
+    for (Instruction *Other : Accesses)
+      if (auto Distance = findDependenceDistance(*Write, *Other, L, SE);
+          Distance > 0U && (!Trips || Distance < Trips) &&
+          Distance < Info.getSafelen(*Write, *Other))
+        return true;
+  return false;
+}
+
+static void dropPromise(Loop &L, StringRef Why) {
+  OptimizationRemarkEmitter(L.getHeader()->getParent(), nullptr).emit([&] {
+    return OptimizationRemarkMissed(PassName, "IvdepDropped", L.getStartLoc(),
+                                    L.getHeader())
+           << "#pragma ivdep is not used: " << Why;
+  });
+  setPromises(L, {});
+}
+
 namespace {
 /// Runs between rotation and GVN, which could move a rotated load back between
 /// the brackets and so hide that it belongs to the next iteration.
 struct CheckIvdepPass : PassInfoMixin<CheckIvdepPass> {
   static PreservedAnalyses run(Loop &L, LoopAnalysisManager &,
-                               LoopStandardAnalysisResults &, LPMUpdater &) {
-    if (hasBrackets(L) && !areBracketsIntact(L))
-      setPromises(L, {});
+                               LoopStandardAnalysisResults &AR, LPMUpdater &) {
+    if (!hasBrackets(L))
+      return PreservedAnalyses::all();
+    if (!areBracketsIntact(L))
+      dropPromise(L, "LLVM has moved an access into another iteration");
+    // An FPGA compiler overrules what it sees, and its users rely on that.
+    else if (!mayTargetFpga(*L.getHeader()->getModule()) &&
+             contradictsPromise(L, AR.SE))
+      dropPromise(L, "one iteration accesses what another writes");
     return PreservedAnalyses::all();
   }
   static bool isRequired() { return true; }

@@ -8,12 +8,12 @@
 
 #include "ConvergentUnroll/Transforms/Ivdep/LowerIvdep.h"
 #include "ConvergentUnroll/Analysis/Memory/NamedArray.h"
+#include "ConvergentUnroll/Plan/LoopMetadata.h"
 #include "ConvergentUnroll/Transforms/Ivdep/Brackets.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
@@ -82,15 +82,9 @@ void convergent_unroll::lowerIvdep(BasicBlock &Marked,
   Loop *L = findMarkedLoop(Marked, LI);
   if (!L)
     return;
-  if (!L->getLoopLatch()) {
-    MDNode *ID = L->getLoopID();
-    SmallVector<BasicBlock *> Latches;
-    L->getLoopLatches(Latches);
-    for (BasicBlock *Latch : Latches)
-      Latch->getTerminator()->setMetadata(LLVMContext::MD_loop, nullptr);
-    SplitBlockPredecessors(L->getHeader(), Latches, ".latch", &DT, &LI);
-    L->setLoopID(ID);
-  }
+  unifyLatches(*L, DT, LI);
+  if (!L->getLoopLatch())
+    return;
 
   BasicBlock *Body = findBody(*L, DT);
   SmallVector<IvdepPromise, 1> Promises;

@@ -4,7 +4,7 @@
 #include "ConvergentUnroll/Plan/LoopMetadata.h"
 #include "ConvergentUnroll/Support/Markers.h"
 #include "ConvergentUnroll/Transforms/Ivdep/CopyMarks.h"
-#include "ConvergentUnroll/Transforms/Unroll/Exchanges.h"
+#include "ConvergentUnroll/Transforms/Unroll/Protections.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/UnrollLoop.h"
@@ -59,7 +59,7 @@ void convergent_unroll::unrollCompletely(Loop &L, LoopPlan &Plan,
   WeakVH Heart(OwnHeart);
   if (Plan.Request.BatchLoads)
     markLoadsForBatching(L, A.LI, A.Ops);
-  protectExchanges(Plan.Exchanges);
+  protectCopies(L, A.Ops);
   CopyMarks Marks(L);
   // Otherwise every copy of the latch gets the ID.
   MDNode *LoopID = L.getLoopID();

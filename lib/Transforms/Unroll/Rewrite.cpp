@@ -16,8 +16,8 @@
 #include "ConvergentUnroll/Transforms/Registers/RemainderPointers.h"
 #include "ConvergentUnroll/Transforms/Unroll/CompleteUnroll.h"
 #include "ConvergentUnroll/Transforms/Unroll/Copies.h"
-#include "ConvergentUnroll/Transforms/Unroll/Exchanges.h"
 #include "ConvergentUnroll/Transforms/Unroll/MainLoop.h"
+#include "ConvergentUnroll/Transforms/Unroll/Protections.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
@@ -39,8 +39,9 @@ namespace {
 
 class Rewriter {
 public:
-  Rewriter(Function &F, const Target &T, FunctionAnalysisManager &FAM)
-      : F(F), T(T), FAM(FAM), LI(FAM.getResult<LoopAnalysis>(F)) {}
+  Rewriter(Function &F, OperationInfo &Ops, FunctionAnalysisManager &FAM)
+      : F(F), Ops(Ops), T(Ops.getTarget(F)), FAM(FAM),
+        LI(FAM.getResult<LoopAnalysis>(F)) {}
 
   void run(FunctionPlan &Plan);
 
@@ -57,6 +58,7 @@ private:
   void simplify();
 
   Function &F;
+  OperationInfo &Ops;
   const Target &T;
   FunctionAnalysisManager &FAM;
   LoopInfo &LI;
@@ -177,7 +179,8 @@ void Rewriter::run(FunctionPlan &Plan) {
   Plan.Preheaders.commit();
   auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
   for (const auto &[L, Own] : Plan.Loops) {
-    protectExchanges(Own.Exchanges);
+    if (Own.unrolls())
+      protectCopies(*L, Ops);
     if (Own.Shape != Form::Remainder)
       continue;
     Entries[L].Guard = emitGuard(*L, Own, T, SE);
@@ -196,6 +199,10 @@ void Rewriter::run(FunctionPlan &Plan) {
       rewrite(*L, Own->second);
   }
   batchUnrolled(nullptr);
+  if (any_of(Plan.Unrolled, [](const UnrolledLoads &Each) {
+        return !Each.Plan.Batches.empty();
+      }))
+    markChanged(F);
   removeLoadMarks(F);
   F.removeFnAttr(marker::WantsCap);
   if (Plan.RegisterCap)
@@ -210,7 +217,7 @@ void Rewriter::run(FunctionPlan &Plan) {
 }
 
 void convergent_unroll::rewriteFunction(Function &F, FunctionPlan &Plan,
-                                        const Target &T,
+                                        OperationInfo &Ops,
                                         FunctionAnalysisManager &FAM) {
-  Rewriter(F, T, FAM).run(Plan);
+  Rewriter(F, Ops, FAM).run(Plan);
 }

@@ -4,9 +4,9 @@
 
 #include "device.h"
 
-// A shuffle orders no memory.
-KERNEL void shuffle(int *__restrict out, int *in, int n) {
-  in[TID ^ 1] = n;
+// A shuffle orders no memory, and serves as a barrier only for the very array.
+KERNEL void shuffle(int *__restrict out, int *in, int *other, int n) {
+  other[TID ^ 1] = n;
   int sum = 0;
 // expected-remark@+2 {{4 of 4 loads issued together}}
 #pragma unroll 4

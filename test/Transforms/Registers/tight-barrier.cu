@@ -47,3 +47,23 @@ bounded(int *__restrict Out, const int *__restrict In, int N) {
     exchange(Out, In[I * 1024 + TID]);
   Live.store(&Cell);
 }
+
+// The addresses of a tile's elements differ by constants, and share registers.
+KERNEL void tiled(const float *__restrict In, float *__restrict Out, int N) {
+  static SHARED float Left[16][8], Right[8][16];
+  int Row = TID / 16, Column = TID % 16;
+  float Upper = 0, Lower = 0;
+#pragma unroll 4
+  // expected-remark@+1 {{8 of 8 loads issued together}}
+  for (int I = 0; I < N; ++I) {
+    Left[Column][Row] = In[I * 256 + 2 * TID];
+    Right[TID % 8][TID / 8] = In[I * 256 + 2 * TID + 1];
+    BARRIER();
+    for (int J = 0; J < 8; ++J) {
+      Upper += Left[Row][J] * Right[J][Column];
+      Lower += Left[Row + 8][J] * Right[J][Column];
+    }
+    BARRIER();
+  }
+  Out[TID] = Upper - Lower;
+}

@@ -4,9 +4,9 @@
 
 target triple = "nvptx64-nvidia-cuda"
 
-; Only the argument that the loop shares loses the attribute.
+; Only the arguments that are both read and written lose the attribute.
 ; CHECK-LABEL: define ptx_kernel void @exchange(
-; CHECK-SAME: ptr %p, ptr noalias %in, ptr noalias %out, ptr noalias %sum,
+; CHECK-SAME: ptr %p, ptr noalias %in, ptr noalias %out, ptr %sum,
 ; CHECK-COUNT-2: load i32, ptr %theirs
 define ptx_kernel void @exchange(ptr noalias %p, ptr noalias %in, ptr noalias %out, ptr noalias %sum, i32 %n) {
 entry:
@@ -77,7 +77,7 @@ define ptx_kernel void @caller(ptr noalias %p, ptr noalias %out) {
   ret void
 }
 
-define internal void @callee(ptr noalias %p, ptr %out) convergent {
+define internal void @callee(ptr noalias %p, ptr writeonly %out) convergent {
 entry:
   %theirs = getelementptr i32, ptr %p, i64 1
   store i32 1, ptr %p

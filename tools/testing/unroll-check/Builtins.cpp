@@ -28,6 +28,7 @@ struct Entry {
 constexpr Entry Functions[] = {
     {"llvm.assume", Action::Assume},
     {"llvm.trap", Action::Trap},
+    {"llvm.annotation.", Action::Copy},
     {"llvm.expect.", Action::Copy},
     {"llvm.memcpy.", Action::CopyMemory},
     {"llvm.memmove.", Action::CopyMemory},

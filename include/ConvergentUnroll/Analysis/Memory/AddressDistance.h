@@ -18,6 +18,13 @@ bool missesEarlierAccess(const llvm::MemoryLocation &Later,
                          llvm::ArrayRef<const llvm::SCEV *> PositiveSteps,
                          llvm::ScalarEvolution &SE);
 
+/// How many iterations of \p L lie between two loads or stores of one address,
+/// if their addresses are counters that show it.
+std::optional<uint64_t> findDependenceDistance(llvm::Instruction &A,
+                                               llvm::Instruction &B,
+                                               const llvm::Loop &L,
+                                               llvm::ScalarEvolution &SE);
+
 } // namespace convergent_unroll
 
 #endif

@@ -26,6 +26,9 @@ public:
     return SyncsWithOutside ? std::nullopt : std::optional(Written);
   }
 
+  /// What the code itself writes.
+  const WrittenMemory &getOwn() const { return Written; }
+
   /// An operation that may synchronise with another block or the host. Null if
   /// there is none, or if only the function's callers may have.
   const llvm::Instruction *getOutsideSync() const { return OutsideSync; }

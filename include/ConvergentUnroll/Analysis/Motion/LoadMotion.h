@@ -10,6 +10,10 @@
 // - It publishes only the block's writes, and none of those is to the load's
 //   object.
 //
+// A shuffle or a vote orders no memory, but working programs use one as a
+// warp's barrier. So a load does not pass one if the kernel writes its very
+// array.
+//
 // An invariant load passes any write, and whatever the block publishes.
 // Constant memory passes everything but a read of a clock, which no load
 // passes. That the load would have been reached is for the caller to show.
@@ -20,8 +24,8 @@
 #define CONVERGENTUNROLL_ANALYSIS_MOTION_LOADMOTION_H
 
 #include "ConvergentUnroll/Analysis/Memory/Annotations.h"
-#include "ConvergentUnroll/Analysis/Motion/EarlyWrites.h"
 #include "ConvergentUnroll/Analysis/Memory/PlainAccess.h"
+#include "ConvergentUnroll/Analysis/Motion/EarlyWrites.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 
@@ -74,6 +78,7 @@ public:
 private:
   friend class LoadMotion;
 
+  bool mayBeWrittenByPartner(const llvm::Value *Ptr) const;
   bool misleadsLLVM(const llvm::MemoryLocation &A,
                     const llvm::MemoryLocation &B) const;
   bool areApartByMetadata(llvm::MemoryLocation A, llvm::MemoryLocation B);
@@ -81,6 +86,7 @@ private:
   llvm::Function &F;
   llvm::FunctionAnalysisManager &FAM;
   OperationInfo &Ops;
+  WrittenMemory WrittenNearby;
   const llvm::Instruction *OutsideSync;
   const llvm::Loop *Repeated;
   /// Whether the module can copy a pointer without LLVM's knowledge.
@@ -99,6 +105,9 @@ public:
             unsigned Iteration);
   /// Notes that the whole loop does, any number of times.
   void passLoop();
+
+  /// Whether \p I is a plain access by which lanes cannot be exchanging data.
+  bool isUnshared(const llvm::Instruction &I, const Operation &Op) const;
 
   /// What keeps \p Load, in that iteration, from running at the point.
   std::optional<Obstacle> findObstacle(const llvm::Instruction &Load,
@@ -122,6 +131,8 @@ private:
   MotionFacts &Facts;
   llvm::MapVector<const llvm::Instruction *, Writer> Writers;
   const llvm::Instruction *Barrier = nullptr;
+  /// An operation that ties lanes together and publishes nothing.
+  const llvm::Instruction *Meeting = nullptr;
   const llvm::Instruction *Acquire = nullptr;
   const llvm::Instruction *Clock = nullptr;
   bool PassesAnyIteration = false;

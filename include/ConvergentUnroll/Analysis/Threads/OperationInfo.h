@@ -32,6 +32,8 @@ class OperationInfo {
 public:
   const Target &getTarget(const llvm::Function &F);
   Operation describe(const llvm::Instruction &I);
+  /// All that a call of \p F may do.
+  Operation summarize(const llvm::Function &F);
   LoopScope getScope(const llvm::Loop &L);
   std::optional<Coordinate> getCoordinate(const llvm::Value &V);
 
@@ -41,7 +43,6 @@ public:
 
 private:
   Operation describeCall(const llvm::CallBase &Call);
-  Operation summarize(const llvm::Function &F);
 
   /// An entry goes with its function, since the inliner deletes functions
   /// while this is in use. A summary stays true as its function is optimised.

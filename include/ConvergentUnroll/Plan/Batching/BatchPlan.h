@@ -47,7 +47,15 @@ struct LoadBatch {
 
 /// How many registers a batch may fill, and what sets that limit.
 struct RegisterBudget {
-  enum Kind : std::uint8_t { Useful, LaunchBounds, LargestBlock, Occupancy };
+  enum Kind : std::uint8_t {
+    Useful,
+    LaunchBounds,
+    LargestBlock,
+    Occupancy,
+    /// The back end has said that no batch fits, or it cannot be asked.
+    BackEnd,
+    Unchecked
+  };
   Kind SetBy = Useful;
   unsigned Registers = 0;
   /// Whether a register cap will enforce the limit. If so, a batch that is

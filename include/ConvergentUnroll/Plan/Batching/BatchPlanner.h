@@ -14,6 +14,7 @@
 #include "ConvergentUnroll/Analysis/ModuleFacts.h"
 #include "ConvergentUnroll/Plan/Batching/BatchPlan.h"
 #include "ConvergentUnroll/Plan/Batching/ExecutionOrder.h"
+#include "ConvergentUnroll/Plan/Restraints.h"
 
 namespace convergent_unroll {
 
@@ -22,7 +23,7 @@ unsigned countLoadedRegisters(const llvm::Loop &L, OperationInfo &Ops);
 
 /// What a batch may fill in \p L, or outside any loop if that is null.
 RegisterBudget getBatchBudget(llvm::Function &F, const llvm::Loop *L,
-                              ModuleFacts &Facts);
+                              Restraint Held, ModuleFacts &Facts);
 
 /// The code to plan batches for.
 struct BatchRequest {

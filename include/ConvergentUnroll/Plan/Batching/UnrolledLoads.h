@@ -10,6 +10,7 @@
 
 #include "ConvergentUnroll/Analysis/ModuleFacts.h"
 #include "ConvergentUnroll/Plan/Batching/BatchPlan.h"
+#include "ConvergentUnroll/Plan/Restraints.h"
 
 namespace convergent_unroll {
 
@@ -25,7 +26,7 @@ struct UnrolledLoads {
 /// Skips the loads in a loop for which \p IsBatchedWithHome is true: that
 /// loop's own plan covers them.
 std::vector<UnrolledLoads> planUnrolledLoads(
-    llvm::Function &F, ModuleFacts &Facts,
+    llvm::Function &F, Restraint Held, ModuleFacts &Facts,
     llvm::function_ref<bool(const llvm::Loop *)> IsBatchedWithHome);
 
 } // namespace convergent_unroll

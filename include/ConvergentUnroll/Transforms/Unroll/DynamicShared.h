@@ -1,4 +1,4 @@
-//===- DynamicShared.h - One name for dynamic shared memory -----*- C++ -*-===//
+//===- DynamicShared.h - Names that may be one array ------------*- C++ -*-===//
 
 #ifndef CONVERGENTUNROLL_TRANSFORMS_UNROLL_DYNAMICSHARED_H
 #define CONVERGENTUNROLL_TRANSFORMS_UNROLL_DYNAMICSHARED_H
@@ -7,11 +7,12 @@
 
 namespace convergent_unroll {
 
-/// All the `extern __shared__` arrays of a kernel start at one address, but
-/// LLVM takes two names for two arrays. A loop keeps its passes from acting on
-/// that, and its copies would not. So this leaves one name wherever a function
-/// can reach several.
-bool mergeDynamicSharedNames(llvm::Module &M);
+/// All the `extern __shared__` arrays of a kernel start at one address, unless
+/// another file defines them. LLVM takes two names for two arrays. A loop keeps
+/// its passes from acting on that, and its copies would not. So wherever a
+/// function can reach several, this hides which name an address came from, and
+/// which type it is accessed as. The addresses stay what they are.
+bool hideDynamicSharedNames(llvm::Module &M);
 
 } // namespace convergent_unroll
 

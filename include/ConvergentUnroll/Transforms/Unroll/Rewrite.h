@@ -8,7 +8,7 @@
 namespace convergent_unroll {
 
 /// Decides nothing, and invalidates the analyses of \p F.
-void rewriteFunction(llvm::Function &F, FunctionPlan &Plan, const Target &T,
+void rewriteFunction(llvm::Function &F, FunctionPlan &Plan, OperationInfo &Ops,
                      llvm::FunctionAnalysisManager &FAM);
 
 } // namespace convergent_unroll
