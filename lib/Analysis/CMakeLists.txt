@@ -15,6 +15,7 @@ convergent_unroll_library(ConvergentUnrollAnalysis
   Source/Launches.cpp
   Threads/ArgumentUse.cpp
   Threads/Divergence.cpp
+  Threads/LaneExchanges.cpp
   Threads/OperationInfo.cpp
   Threads/OperationPrinter.cpp
   Threads/StableLoads.cpp

@@ -1,6 +1,7 @@
 //===- SourceNames.cpp - IR in the words of its source --------------------===//
 
 #include "ConvergentUnroll/Analysis/SourceNames.h"
+#include "ConvergentUnroll/Support/Versions.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Demangle/Demangle.h"
@@ -14,7 +15,7 @@ using ore::NV;
 
 std::string convergent_unroll::getSourceName(const Function &F) {
   const Function *Kernel = Target::getKernelOfBody(F);
-  std::string Name = (Kernel ? *Kernel : F).getName().str();
+  std::string Name = getWrittenName(Kernel ? *Kernel : F).str();
   ItaniumPartialDemangler Demangler;
   if (!Demangler.partialDemangle(Name.c_str())) {
     std::unique_ptr<char, decltype(&std::free)> Base(

@@ -2,7 +2,6 @@
 
 #include "ConvergentUnroll/Frontend/UnrollCount.h"
 #include "ConvergentUnroll/Frontend/IvdepMarker.h"
-#include "clang/Basic/CharInfo.h"
 #include "clang/Lex/Lexer.h"
 
 using namespace clang;
@@ -19,17 +18,29 @@ static bool outlastsParentheses(ArrayRef<Token> Count) {
   });
 }
 
-/// Looks at the text, since the handlers of other pragmas need their lexer as
-/// it is.
-static bool isAtUnroll(const Preprocessor &PP) {
+/// 1 before `unroll`, 2 before `GCC unroll`, and else 0. This looks ahead with
+/// a lexer of its own, since the handlers of other pragmas need theirs as it
+/// is.
+static unsigned countWordsOfUnroll(const Preprocessor &PP) {
   // Lexer is the only kind of PreprocessorLexer.
   const auto *Source = static_cast<const Lexer *>(PP.getCurrentLexer());
   if (!Source)
-    return false;
-  StringRef Rest(Source->getBufferLocation(),
-                 Source->getBuffer().end() - Source->getBufferLocation());
-  return Rest.ltrim(" \t").take_while(
-             [](char C) { return isAsciiIdentifierContinue(C); }) == "unroll";
+    return 0;
+  // The locations of its tokens are not used.
+  const SourceManager &Sources = PP.getSourceManager();
+  Lexer Ahead(Sources.getLocForStartOfFile(Sources.getMainFileID()),
+              PP.getLangOpts(), Source->getBuffer().begin(),
+              Source->getBufferLocation(), Source->getBuffer().end());
+  Ahead.setParsingPreprocessorDirective(true);
+  auto ReadWord = [&] {
+    Token Tok;
+    Ahead.LexFromRawLexer(Tok);
+    return Tok.is(tok::raw_identifier) ? Tok.getRawIdentifier() : "";
+  };
+  StringRef First = ReadWord();
+  return First == "unroll"                          ? 1
+         : First == "GCC" && ReadWord() == "unroll" ? 2
+                                                    : 0;
 }
 
 namespace {
@@ -41,17 +52,19 @@ public:
   explicit CountRewriter(Preprocessor &PP) : PP(PP) {}
 
   void PragmaDirective(SourceLocation, PragmaIntroducerKind) override {
-    if (!isAtUnroll(PP))
+    unsigned Words = countWordsOfUnroll(PP);
+    if (!Words)
       return;
-    TokenList Line(1);
-    PP.LexUnexpandedToken(Line.front());
+    TokenList Line(Words);
+    for (Token &Word : Line)
+      PP.LexUnexpandedToken(Word);
     while (Line.back().isNot(tok::eod))
       PP.Lex(Line.emplace_back());
     // A unary plus changes no count, and has clang read on to the line's end.
-    if (outlastsParentheses(ArrayRef(Line).drop_front().drop_back())) {
-      Token Plus = Line[1];
+    if (outlastsParentheses(ArrayRef(Line).drop_front(Words).drop_back())) {
+      Token Plus = Line[Words];
       Plus.setKind(tok::plus);
-      Line.insert(Line.begin() + 1, Plus);
+      Line.insert(Line.begin() + Words, Plus);
     }
     enterTokens(PP, Line, /*Expand=*/false);
   }

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ConvergentUnroll/Plan/Automatic.h"
+#include "ConvergentUnroll/Analysis/Threads/LaneExchanges.h"
 #include "ConvergentUnroll/Cost/LoopTraits.h"
 #include "ConvergentUnroll/Cost/PeakRegisters.h"
 #include "ConvergentUnroll/Plan/Batching/BatchPlanner.h"
@@ -64,6 +65,8 @@ std::optional<Reason> convergent_unroll::findReasonToSkip(const Loop &L,
     return NotWorthIt::NoLoads;
   if (Ops.summarize(*L.getHeader()->getParent()).ReadsActiveLanes)
     return Unsafe::ActiveLanes;
+  if (!findLaneExchanges(L, Ops).empty())
+    return Unsafe::LaneExchange;
   return std::nullopt;
 }
 

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ConvergentUnroll/Analysis/Memory/MemoryObjects.h"
+#include "ConvergentUnroll/Analysis/Threads/LaneExchanges.h"
 #include "ConvergentUnroll/Analysis/Threads/Waiting.h"
 #include "ConvergentUnroll/Analysis/TripCount/ConstantTrips.h"
 #include "ConvergentUnroll/Cost/PeakRegisters.h"
@@ -146,7 +147,8 @@ std::optional<Gain> convergent_unroll::chooseCompleteUnrolling(
   if (std::accumulate(Arrays.begin(), Arrays.end(), 0U) >
           T.getRegisterBudget() ||
       !PeakRegisters(F).fitsLargestBlock(T, Added) ||
-      mayRelyOnLoops(F, Ops, LI, SE) || !canBeKeptLaunching(F, Context) ||
+      mayRelyOnLoops(F, Ops, LI, SE) || !findLaneExchanges(L, Ops).empty() ||
+      !canBeKeptLaunching(F, Context) ||
       maySpin(F, Publication::Anyone, Ops, LI, SE))
     return std::nullopt;
   return WalksArray ? Gain::ArrayInRegisters : Gain::ConstantTrips;

@@ -218,6 +218,9 @@ static Words explain(Unsafe Why, const LoopPlan &Plan, OperationInfo &Ops) {
             "launch bounds that say how many must fit would allow the count"};
   case Unsafe::LaunchUnchecked:
     return {CannotAsk};
+  case Unsafe::LaneExchange:
+    return {
+        "its lanes may exchange data with only a shuffle or a vote in between"};
   case Unsafe::ActiveLanes:
     return {"__activemask() could find other lanes together in its copies",
             "name the lanes with __ballot_sync() before they part"};

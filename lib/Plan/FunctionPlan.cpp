@@ -11,6 +11,7 @@
 #include "ConvergentUnroll/Plan/LoopKey.h"
 #include "ConvergentUnroll/Plan/RegisterCap.h"
 #include "ConvergentUnroll/Plan/Remarks.h"
+#include "ConvergentUnroll/Support/Versions.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/IR/StructuralHash.h"
 #include "llvm/Support/Debug.h"
@@ -118,7 +119,7 @@ void FunctionPlanner::plan(ModuleContext Context, ModuleFacts &Facts) {
   // The author's own limit, and a tuned cap, replace the planner's.
   if (Held.Cap)
     Plan->RegisterCap = *Held.Cap;
-  else if (mayCapRegisters(*F, Context) &&
+  else if (mayCapRegisters(*F, Context) && !getGeneralVersion(*F) &&
            !Context.Options.BackEnd.getUsersRegisterLimit() &&
            !Context.Asked.Tuned.RegisterCaps.contains(F->getName()))
     Plan->RegisterCap = planRegisterCap(*F, Plan->Loops, Facts.Ops, Facts.FAM);

@@ -3,6 +3,7 @@
 #include "ConvergentUnroll/Plan/Overrides.h"
 #include "ConvergentUnroll/Analysis/SourceNames.h"
 #include "ConvergentUnroll/Plan/LoopKey.h"
+#include "ConvergentUnroll/Support/Versions.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Path.h"
@@ -26,6 +27,7 @@ Expected<Override> Override::parse(StringRef Text) {
     if (!Digits.getAsInteger(10, Number) && Number != 0)
       Where = Name;
   };
+  TakeNumber('/', Result.Version);
   TakeNumber(':', Result.Line);
   if (!Result.Line)
     TakeNumber('#', Result.Ordinal);
@@ -63,18 +65,20 @@ OverrideTable::OverrideTable(std::vector<Override> All)
   }
 }
 
-/// The last of the overrides under \p Names that \p Applies accepts.
+/// The last of the overrides under \p Names that \p Applies accepts. One for \p
+/// Version wins over one for all the code.
 const Override *
-OverrideTable::findLast(ArrayRef<std::string> Names,
+OverrideTable::findLast(ArrayRef<std::string> Names, unsigned Version,
                         function_ref<bool(const Override &)> Applies) {
   const Override *Last = nullptr;
   for (StringRef Name : Names) {
     for (unsigned Position : Index.lookup(Name)) {
       const Override &O = Overrides[Position];
-      if (!Applies(O))
+      if ((O.Version && O.Version != Version) || !Applies(O))
         continue;
       Matched[Position] = true;
-      Last = Last && Last > &O ? Last : &O;
+      if (!Last || std::pair(Last->Version, Last) < std::pair(O.Version, &O))
+        Last = &O;
     }
   }
   return Last;
@@ -87,7 +91,8 @@ const Override *OverrideTable::find(const Loop &L,
     return nullptr;
   const Function &F = *L.getHeader()->getParent();
   const DILocation *Start = L.getStartLoc();
-  SmallVector<std::string, 2> Function{F.getName().str(), getSourceName(F)};
+  SmallVector<std::string, 2> Function{getWrittenName(F).str(),
+                                       getSourceName(F)};
   SmallVector<std::string, 4> Loop{getLoopKey(L.getLoopID()).str()};
   if (Start)
     Loop.push_back(getIndexName("", Start->getLine(), 0));
@@ -95,13 +100,15 @@ const Override *OverrideTable::find(const Loop &L,
     for (StringRef Name : Function)
       Loop.push_back(getIndexName(Name, 0, Ordinal));
 
-  const Override *OfLoop = findLast(Loop, [&](const Override &O) {
-    return !O.Line || isInFile(*Start, O.Name);
-  });
+  const Override *OfLoop =
+      findLast(Loop, getVersionNumber(F), [&](const Override &O) {
+        return !O.Line || isInFile(*Start, O.Name);
+      });
   // Bare pragmas that unroll completely keep arrays in registers: leave them.
-  const Override *OfFunction = findLast(Function, [&](const Override &) {
-    return Pragma && (Pragma->What == UnrollRequest::Counted || Ordinal);
-  });
+  const Override *OfFunction =
+      findLast(Function, getVersionNumber(F), [&](const Override &) {
+        return Pragma && (Pragma->What == UnrollRequest::Counted || Ordinal);
+      });
   return OfLoop ? OfLoop : OfFunction;
 }
 

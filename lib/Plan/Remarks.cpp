@@ -4,6 +4,7 @@
 #include "ConvergentUnroll/Analysis/SourceNames.h"
 #include "ConvergentUnroll/Plan/Automatic.h"
 #include "ConvergentUnroll/Plan/LoopKey.h"
+#include "ConvergentUnroll/Support/Versions.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -48,6 +49,8 @@ void RemarkWriter::emit(const LoopLabel &Label,
     Text += " [" +
             (Label.Ordinal ? "loop " + utostr(Label.Ordinal) : "a loop") +
             " of '" + getSourceName(F) + "']";
+  if (unsigned Version = getVersionNumber(F))
+    Text += " [version " + utostr(Version) + "]";
   Remark << Text << ore::setExtraArgs();
   for (const NV &Field : Fields)
     Remark << Field;

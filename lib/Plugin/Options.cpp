@@ -8,13 +8,13 @@ using namespace convergent_unroll;
 
 namespace {
 
-/// Rejects a bad override when the command line is read.
-struct OverrideParser : cl::parser<std::string> {
+/// Rejects a bad value when the command line is read.
+template <class T> struct CheckingParser : cl::parser<std::string> {
   using parser::parser;
 
   // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method)
   bool parse(cl::Option &O, StringRef, StringRef Text, std::string &Value) {
-    if (Error Problem = Override::parse(Text).takeError())
+    if (Error Problem = T::parse(Text).takeError())
       return O.error(toString(std::move(Problem)));
     Value = Text.str();
     return false;
@@ -46,10 +46,15 @@ static cl::list<std::string> PtxasFlags(
     "convergent-unroll-ptxas-flag", cl::value_desc("FLAG"),
     cl::desc("A flag that ptxas will be given by anything but clang's driver"));
 
-static cl::list<std::string, bool, OverrideParser> Overrides(
+static cl::list<std::string, bool, CheckingParser<Override>> Overrides(
     "convergent-unroll-override", cl::CommaSeparated,
     cl::value_desc("FILE:LINE=N|KERNEL=N|KERNEL#LOOP=N|KEY=N"),
     cl::desc("Set the count of one loop or one kernel; 1 keeps loops rolled"));
+
+static cl::list<std::string, bool, CheckingParser<Expectation>> Expectations(
+    "convergent-unroll-expect", cl::value_desc("KERNEL(FACT,...)"),
+    cl::desc("Give a kernel a version for the launches of which these facts "
+             "hold, such as arg0%16, arg2=4096 or block.x=256"));
 
 static cl::opt<std::string>
     Tuning("convergent-unroll-tuning", cl::value_desc("FILE"),
@@ -65,8 +70,11 @@ static cl::opt<bool> ListLoops(
 
 Settings convergent_unroll::getSettingsFromCommandLine() {
   static const BackEndFlags BackEnd = BackEndFlags::ofThisProcess(PtxasFlags);
+  std::vector<Expectation> Parsed;
+  for (const std::string &Text : Expectations)
+    Parsed.push_back(cantFail(Expectation::parse(Text)));
   return {MaxSize,     BatchLoads,     Automatic, ListLoops,
-          ChoosesCaps, ChecksLaunches, BackEnd};
+          ChoosesCaps, ChecksLaunches, BackEnd,   std::move(Parsed)};
 }
 
 RequestAnalysis convergent_unroll::getRequestsFromCommandLine() {

@@ -6,6 +6,7 @@
 #include "ConvergentUnroll/Transforms/Ivdep/AnnotationPasses.h"
 #include "ConvergentUnroll/Transforms/KeepLaunches.h"
 #include "ConvergentUnroll/Transforms/LatchAnchors.h"
+#include "ConvergentUnroll/Transforms/Specialise/SpecialisePasses.h"
 #include "ConvergentUnroll/Transforms/UnrollPasses.h"
 #include "Options.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -30,8 +31,13 @@ static void registerPassNames(PassBuilder &PB, const ModuleAnalyses &Analyses) {
                                          Inner) {
     if (Name == PassName) {
       MPM.addPass(AssignKeysPass{{}, Setup()});
+      MPM.addPass(CreateVersionsPass{{}, Setup()});
+      MPM.addPass(
+          createModuleToFunctionPassAdaptor(AssumeFactsPass{{}, Setup()}));
       MPM.addPass(ConvergentUnrollPass{{}, Setup()});
+      MPM.addPass(createModuleToFunctionPassAdaptor(AlignVersionsPass()));
       MPM.addPass(createModuleToFunctionPassAdaptor(Finish()));
+      MPM.addPass(MergeVersionsPass());
       MPM.addPass(
           createModuleToFunctionPassAdaptor(ApplyTunedCapPass{{}, Setup()}));
     } else if (Name == "convergent-unroll-keys") {
@@ -111,6 +117,7 @@ static void registerInPipelines(PassBuilder &PB,
     MPM.addPass(ConvergentUnrollPass{{}, Setup});
   };
   auto Finish = [](ModulePassManager &MPM, const PassSetup &Setup) {
+    MPM.addPass(createModuleToFunctionPassAdaptor(AlignVersionsPass()));
     MPM.addPass(createModuleToFunctionPassAdaptor(
         FinishLoopsPass{{}, /*PreparesCodeGen=*/true}));
     MPM.addPass(
@@ -125,6 +132,7 @@ static void registerInPipelines(PassBuilder &PB,
   PB.registerPeepholeEPCallback(
       WhenOptimizing([](FunctionPassManager &FPM, const PassSetup &Setup) {
         FPM.addPass(ReleaseAnchorsPass());
+        FPM.addPass(AssumeFactsPass{{}, Setup});
         FPM.addPass(KeepMultiplesPass{{}, Setup});
       }));
   PB.registerLateLoopOptimizationsEPCallback(
@@ -147,6 +155,21 @@ static void registerInPipelines(PassBuilder &PB,
       }));
 }
 
+/// Versions are made once the annotations are lowered, and merged once nothing
+/// more is to be done to them, so these come after the annotation passes.
+static void registerVersionPasses(PassBuilder &PB,
+                                  const ModuleAnalyses &Analyses) {
+  PB.registerPipelineStartEPCallback(
+      [Analyses](ModulePassManager &MPM, OptimizationLevel Level) {
+        if (Level != OptimizationLevel::O0)
+          MPM.addPass(CreateVersionsPass{
+              {}, {getSettingsFromCommandLine(), Analyses.get()}});
+      });
+  PB.registerOptimizerLastEPCallback([](ModulePassManager &MPM, auto...) {
+    MPM.addPass(MergeVersionsPass());
+  });
+}
+
 static void registerPlugin(PassBuilder &PB) {
   PB.registerAnalysisRegistrationCallback([](ModuleAnalysisManager &MAM) {
     MAM.registerPass(getRequestsFromCommandLine);
@@ -158,6 +181,7 @@ static void registerPlugin(PassBuilder &PB) {
     registerClassNames(*PIC);
   registerInPipelines(PB, Analyses);
   registerAnnotationPasses(PB);
+  registerVersionPasses(PB, Analyses);
 }
 
 extern "C" LLVM_ATTRIBUTE_WEAK PassPluginLibraryInfo llvmGetPassPluginInfo() {

@@ -114,8 +114,8 @@ public:
 
   Value *emitCoordinate(IRBuilderBase &Builder,
                         Coordinate Which) const override {
-    if (Which.What == Coordinate::BlockSize)
-      return emitBlockSize(Builder, Which.Dimension);
+    if (Which.What != Coordinate::ThreadIndex)
+      return emitSize(Builder, Which);
     static constexpr std::pair<Intrinsic::ID, StringRef> Axes[] = {
         {Intrinsic::amdgcn_workitem_id_x, "amdgpu-no-workitem-id-x"},
         {Intrinsic::amdgcn_workitem_id_y, "amdgpu-no-workitem-id-y"},
@@ -182,10 +182,10 @@ private:
            (HasHigh || getWarpSize() == 32U);
   }
 
-  /// Reads hidden_group_size, an implicit argument from code object version 5
-  /// on. A partial last block is smaller than that, so all blocks must be known
-  /// to be whole.
-  Value *emitBlockSize(IRBuilderBase &Builder, unsigned Dimension) const {
+  /// Reads hidden_group_size or hidden_block_count, implicit arguments from
+  /// code object version 5 on. A partial last block is smaller than that, so
+  /// all blocks must be known to be whole.
+  Value *emitSize(IRBuilderBase &Builder, Coordinate Which) const {
     const auto *Version = mdconst::dyn_extract_or_null<ConstantInt>(
         F.getParent()->getModuleFlag("amdhsa_code_object_version"));
     if (!Version || Version->getValue().ult(500) ||
@@ -197,10 +197,14 @@ private:
         Builder.CreateIntrinsic(Builder.getPtrTy(AMDGPUAS::CONSTANT_ADDRESS),
                                 Intrinsic::amdgcn_implicitarg_ptr, {});
     constexpr unsigned GroupSizeOffset = 12;
+    bool IsBlock = Which.What == Coordinate::BlockSize;
     Value *Address = Builder.CreateConstInBoundsGEP1_32(
-        Builder.getInt8Ty(), Arguments, GroupSizeOffset + (2 * Dimension));
-    return Builder.CreateZExt(Builder.CreateLoad(Builder.getInt16Ty(), Address),
-                              Builder.getInt32Ty());
+        Builder.getInt8Ty(), Arguments,
+        IsBlock ? GroupSizeOffset + (2 * Which.Dimension)
+                : 4 * Which.Dimension);
+    return Builder.CreateZExt(
+        Builder.CreateLoad(Builder.getIntNTy(IsBlock ? 16 : 32), Address),
+        Builder.getInt32Ty());
   }
 };
 

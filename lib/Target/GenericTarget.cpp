@@ -127,6 +127,8 @@ std::optional<unsigned> GenericTarget::getRegisterBudget() const {
 
 Value *GenericTarget::emitCoordinate(IRBuilderBase &Builder,
                                      Coordinate Which) const {
+  if (Which.What == Coordinate::GridSize)
+    return nullptr;
   // A new call of a built-in resolves only if the OpenCL library is still to be
   // linked. An existing declaration shows that it is.
   Module &M = *Builder.GetInsertBlock()->getModule();

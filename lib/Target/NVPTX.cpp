@@ -2,6 +2,7 @@
 
 #include "AsmNames.h"
 #include "ConvergentUnroll/Support/LLVMCompat.h"
+#include "ConvergentUnroll/Support/Versions.h"
 #include "ConvergentUnroll/Target/InlineAsm.h"
 #include "ConvergentUnroll/Target/Occupancy.h"
 #include "ConvergentUnroll/Target/PTXAddressSpace.h"
@@ -149,9 +150,15 @@ public:
         Intrinsic::nvvm_read_ptx_sreg_ntid_x,
         Intrinsic::nvvm_read_ptx_sreg_ntid_y,
         Intrinsic::nvvm_read_ptx_sreg_ntid_z};
-    bool IsIndex = Which.What == Coordinate::ThreadIndex;
-    return Builder.CreateIntrinsic(
-        Builder.getInt32Ty(), (IsIndex ? Index : Size)[Which.Dimension], {});
+    static constexpr Intrinsic::ID Blocks[] = {
+        Intrinsic::nvvm_read_ptx_sreg_nctaid_x,
+        Intrinsic::nvvm_read_ptx_sreg_nctaid_y,
+        Intrinsic::nvvm_read_ptx_sreg_nctaid_z};
+    const Intrinsic::ID *Reads = Which.What == Coordinate::ThreadIndex ? Index
+                                 : Which.What == Coordinate::BlockSize ? Size
+                                                                       : Blocks;
+    return Builder.CreateIntrinsic(Builder.getInt32Ty(), Reads[Which.Dimension],
+                                   {});
   }
 
   void emitUse(IRBuilderBase &Builder, Value *V) const override {
@@ -238,7 +245,9 @@ protected:
 private:
   /// How metadata names the function, if any does.
   Metadata *getSelf() const {
-    return ValueAsMetadata::getIfExists(const_cast<Function *>(&F));
+    Function *General = getGeneralVersion(F);
+    return ValueAsMetadata::getIfExists(General ? General
+                                                : const_cast<Function *>(&F));
   }
 
   /// LLVM 19 lists kernels and their bounds in the module, not as attributes.

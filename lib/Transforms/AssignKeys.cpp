@@ -40,8 +40,8 @@ PreservedAnalyses AssignKeysPass::run(Module &M, ModuleAnalysisManager &MAM) {
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   // This is the last moment at which the module is as stock clang has it.
   if (Context.Options.ChecksLaunches && Target::isDevice(M) &&
-      (Context.Options.Automatic || Context.Asked.namesLoops() ||
-       any_of(M, hasRequests)))
+      (Context.Options.Automatic || !Context.Options.Expectations.empty() ||
+       Context.Asked.namesLoops() || any_of(M, hasRequests)))
     MAM.getResult<StockAnalysis>(M);
   StringSet<> Keys;
   bool Changed = false;

@@ -22,6 +22,10 @@ convergent_unroll_library(ConvergentUnrollTransforms
   Ivdep/WriteScopes.cpp
   Registers/HideCounters.cpp
   Registers/RemainderPointers.cpp
+  Specialise/AlignVersions.cpp
+  Specialise/CreateVersions.cpp
+  Specialise/Facts.cpp
+  Specialise/MergeVersions.cpp
   Unroll/CompleteUnroll.cpp
   Unroll/Copies.cpp
   Unroll/DynamicShared.cpp

@@ -6,7 +6,9 @@
 #include "ConvergentUnroll/Plan/FunctionPlan.h"
 #include "ConvergentUnroll/Plan/RegisterCap.h"
 #include "ConvergentUnroll/Support/Markers.h"
+#include "ConvergentUnroll/Support/Versions.h"
 #include "ConvergentUnroll/Transforms/Ivdep/AnnotationPasses.h"
+#include "ConvergentUnroll/Transforms/Specialise/SpecialisePasses.h"
 #include "ConvergentUnroll/Transforms/TunedChoices.h"
 #include "ConvergentUnroll/Transforms/UnrollPasses.h"
 #include "ConvergentUnroll/Transforms/Unroller.h"
@@ -120,14 +122,16 @@ void LaunchKeeper::findKernels() {
   for (Function &F : M) {
     const Target &T = Context.Ops.getTarget(F);
     if (F.isDeclaration() || !T.getRegisterBudget() || !isReadyForBackEnd(F) ||
-        Target::getKernelOfBody(F))
+        Target::getKernelOfBody(F) || getGeneralVersion(F))
       continue;
     if (!T.isKernel()) {
       if (T.getWarpsAtRisk() && (Flags.IsRelocatable || isAddressTaken(F)))
         Exposed.push_back(&F);
       continue;
     }
-    FunctionSet Reached = findWithCallees(&F);
+    SmallVector<Function *, 1> Bodies = findVersions(F);
+    Bodies.push_back(&F);
+    FunctionSet Reached = findWithCallees(Bodies);
     if (none_of(Reached, [&](Function *G) { return MayChange.contains(G); }))
       continue;
     // What such a kernel needs is known only once it is linked.
@@ -191,16 +195,21 @@ std::optional<KernelUsages> LaunchKeeper::tryOut(const ModuleCopy &Current) {
       if (!K.HasCap && !Same->hasFnAttribute(marker::Changed))
         continue;
       K.IsHuge = K.CanCap && Same->getInstructionCount() > MaxTrialSize;
-      if (!K.IsHuge)
-        Changed.insert(Same->getName());
+      if (K.IsHuge)
+        continue;
+      Changed.insert(Same->getName());
+      for (const Function *Version : findVersions(*Same))
+        Changed.insert(Version->getName());
     }
     return Changed;
   };
   Steps.AddLast = [](ModulePassManager &MPM, ModuleAnalysisManager &MAM) {
     FunctionPassManager FPM;
+    FPM.addPass(AlignVersionsPass());
     FPM.addPass(FinishLoopsPass{{}, /*PreparesCodeGen=*/true});
     FPM.addPass(FinishIvdepPass{{}, MAM});
     MPM.addPass(createModuleToFunctionPassAdaptor(std::move(FPM)));
+    MPM.addPass(MergeVersionsPass());
   };
   return runTrial(Current, std::move(Steps), Context.Options.OptLevel,
                   Context.Options.BackEnd);

@@ -9,6 +9,7 @@
 #include "ConvergentUnroll/Transforms/Unroller.h"
 #include "ConvergentUnroll/Plan/Canonical.h"
 #include "ConvergentUnroll/Plan/FunctionPlan.h"
+#include "ConvergentUnroll/Support/Versions.h"
 #include "ConvergentUnroll/Transforms/LatchAnchors.h"
 #include "ConvergentUnroll/Transforms/Unroll/CompleteUnroll.h"
 #include "ConvergentUnroll/Transforms/Unroll/Rewrite.h"
@@ -119,12 +120,28 @@ void Unroller::report(Function &F, const FunctionPlan &Plan) {
     reportRegisterCap(F, Plan.RegisterCap);
 }
 
+/// A version without a body is not merged into its kernel.
+static void dropVersion(Function &Version, FunctionAnalysisManager &FAM) {
+  warn(*getGeneralVersion(Version), "NotSpecialised",
+       "'" + getSourceName(Version) + "' does not get its version " +
+           Twine(getVersionNumber(Version)) +
+           ": it would lose its largest block (launch bounds would allow it)");
+  FAM.clear(Version, Version.getName());
+  Version.deleteBody();
+}
+
 bool Unroller::run(ArrayRef<Function *> Functions) {
   bool Changed = false;
   SmallVector<Function *> Work;
   for (Function *F : Functions) {
     if (F->isDeclaration() || F->hasOptNone())
       continue;
+    if (getGeneralVersion(*F) &&
+        Held.lookup(F->getName()).Level == Restraint::Rolled) {
+      dropVersion(*F, FAM);
+      Changed = true;
+      continue;
+    }
     if (removeAnchors(*F)) {
       FAM.invalidate(*F, PreservedAnalyses::allInSet<CFGAnalyses>());
       Changed = true;

@@ -1,4 +1,5 @@
 convergent_unroll_library(ConvergentUnrollTuning
   Choice.cpp
+  Expectation.cpp
   TuningFile.cpp
 )

@@ -56,6 +56,13 @@ KERNEL void retries(int *Largest) {
   }
 }
 
+KERNEL void exchangesAtShuffle(int *A, const int *__restrict In, int N) {
+  for (int J = 0; J < 40; ++J)
+    A[TID + J + 1] = SHUFFLE(A[TID + J], 0);
+  for (int I = TID; I < N; I += BLOCK_SIZE)
+    A[I] = SHUFFLE(A[I ^ 1] + In[I], 0);
+}
+
 KERNEL void readsLanes(int *__restrict Out, const int *In, int N) {
   int V = 0;
   SHUFFLES(V);

@@ -13,7 +13,8 @@
 namespace convergent_unroll {
 
 /// A choice from the command line: `WHERE=N` or `WHERE=full`, where WHERE is
-/// `FILE:LINE`, `KERNEL`, `KERNEL#LOOP` or a loop's key.
+/// `FILE:LINE`, `KERNEL`, `KERNEL#LOOP` or a loop's key, with an optional
+/// `/VERSION`.
 struct Override {
   static llvm::Expected<Override> parse(llvm::StringRef Text);
 
@@ -23,6 +24,8 @@ struct Override {
   unsigned Line = 0;
   /// Among the function's loops with a pragma, from 1; 0 for all.
   unsigned Ordinal = 0;
+  /// The specialised version that it is for, from 1; 0 for all the code.
+  unsigned Version = 0;
   LoopChoice Choice;
 };
 
@@ -49,7 +52,7 @@ public:
   void warnOfUnused(const llvm::Module &M);
 
 private:
-  const Override *findLast(llvm::ArrayRef<std::string> Names,
+  const Override *findLast(llvm::ArrayRef<std::string> Names, unsigned Version,
                            llvm::function_ref<bool(const Override &)> Applies);
 
   std::vector<Override> Overrides;

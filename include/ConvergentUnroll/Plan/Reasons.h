@@ -41,6 +41,7 @@ enum class Unsafe : std::uint8_t {
   TripsMayDiffer,
   SignalBeforeShuffle,
   ActiveLanes,
+  LaneExchange,
   LosesLaunch,
   LaunchUnchecked,
 };

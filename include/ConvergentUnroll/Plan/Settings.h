@@ -7,6 +7,7 @@
 #include "ConvergentUnroll/Cost/BackEnd/Flags.h"
 #include "ConvergentUnroll/Plan/LoopMetadata.h"
 #include "ConvergentUnroll/Plan/Requests.h"
+#include "ConvergentUnroll/Tuning/Expectation.h"
 
 namespace convergent_unroll {
 
@@ -20,6 +21,7 @@ struct Settings {
   bool ChoosesCaps;
   bool ChecksLaunches;
   BackEndFlags BackEnd;
+  std::vector<Expectation> Expectations;
   unsigned OptLevel = 3;
 
   bool batchesLoadsIn(const llvm::Function &F) const {

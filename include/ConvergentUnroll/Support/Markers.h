@@ -57,6 +57,15 @@ inline constexpr llvm::StringLiteral Protected = "convergent_unroll.protected";
 /// folded away. LatchAnchors.h has the passes that add and remove it.
 inline constexpr llvm::StringLiteral Anchor = "convergent_unroll.anchor";
 
+/// Function attributes of a kernel's specialised version, and of the copies of
+/// its callees: the version's number, and the name of the function that was
+/// copied. The version itself also has the text of its expectation, and under
+/// that name its reads list the facts that have been built into them.
+/// Versions.h reads them, and MergeVersionsPass removes them.
+inline constexpr llvm::StringLiteral Version = "convergent_unroll.version";
+inline constexpr llvm::StringLiteral CopyOf = "convergent_unroll.copy-of";
+inline constexpr llvm::StringLiteral Expects = "convergent_unroll.expects";
+
 /// Metadata of a load: which completely unrolled loop it came from. Complete
 /// unrolling writes it, and ConvergentUnrollPass reads it, to batch those loads
 /// once inlining is done, and removes it.

@@ -109,8 +109,8 @@ public:
   /// device. Elsewhere it makes only its most cautious choices.
   virtual bool hasMeasuredCostModel() const { return false; }
 
-  /// Emits an i32 read of ThreadIndex or BlockSize, or gives null if the target
-  /// cannot add one to the function.
+  /// Emits an i32 read of ThreadIndex, BlockSize or GridSize, or gives null if
+  /// the target cannot add one to the function.
   virtual llvm::Value *emitCoordinate(llvm::IRBuilderBase &Builder,
                                       Coordinate Which) const = 0;
   /// Emits a use of \p V that costs nothing, if the back end needs and has one.

@@ -35,8 +35,10 @@ RegisterBudget convergent_unroll::getBatchBudget(Function &F, const Loop *L,
     return {Held == Restraint::Unchecked ? RegisterBudget::Unchecked
                                          : RegisterBudget::BackEnd};
   const Target &T = Facts.Ops.getTarget(F);
-  unsigned Needed =
-      BackEndRegisters + (L ? getPeakRegisters(F, Facts.FAM).inLoop(*L) : 0);
+  // The loop's peak holds one iteration's loads, which join the batch.
+  unsigned Peak = L ? getPeakRegisters(F, Facts.FAM).inLoop(*L) : 0;
+  unsigned Loaded = L ? countLoadedRegisters(*L, Facts.Ops) : 0;
+  unsigned Needed = BackEndRegisters + Peak - std::min(Peak / 2, Loaded);
   unsigned Available = T.getRegisterBudget().value_or(UINT_MAX);
   if (Available >= Needed + MaxBatchRegisters)
     return {RegisterBudget::Useful, MaxBatchRegisters};

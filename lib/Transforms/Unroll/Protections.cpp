@@ -3,8 +3,10 @@
 #include "ConvergentUnroll/Transforms/Unroll/Protections.h"
 #include "ConvergentUnroll/Analysis/Threads/ArgumentUse.h"
 #include "ConvergentUnroll/Analysis/Threads/CallSites.h"
+#include "ConvergentUnroll/Analysis/Threads/LaneExchanges.h"
 #include "ConvergentUnroll/Support/Markers.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
@@ -21,6 +23,12 @@ static bool revealHiddenInputs(Instruction &I, OperationInfo &Ops) {
   Operation Op = Ops.describe(I);
   if (Op.Result == Sameness::SameOperands)
     return false;
+  // The back end goes by `volatile`, and the optimiser by the call's
+  // attributes.
+  const auto &Asm = *cast<InlineAsm>(Call->getCalledOperand());
+  Call->setCalledOperand(InlineAsm::get(
+      Asm.getFunctionType(), Asm.getAsmString(), Asm.getConstraintString(),
+      /*hasSideEffects=*/true, Asm.isAlignStack(), Asm.getDialect()));
   // Two loads can still be merged where nothing in between may write.
   Call->setMemoryEffects(MemoryEffects::readOnly() |
                          (Op.Access ? MemoryEffects::none()
@@ -28,23 +36,19 @@ static bool revealHiddenInputs(Instruction &I, OperationInfo &Ops) {
   return true;
 }
 
-/// Does the same inside \p Callee, whose attributes were inferred from such asm
-/// and would let its calls be merged.
-static void revealHiddenInputsOfCallee(Function &Callee, OperationInfo &Ops) {
-  FunctionSet Reached = findWithCallees(&Callee);
+/// The attributes of the functions around such asm were inferred from it, and
+/// would let their calls be merged.
+static void revealHiddenInputs(Function &F, OperationInfo &Ops) {
   bool Found = false;
-  for (Function *F : Reached)
-    for (Instruction &I : instructions(F))
-      Found |= revealHiddenInputs(I, Ops);
+  for (Instruction &I : instructions(F))
+    Found |= revealHiddenInputs(I, Ops);
   if (!Found)
     return;
-  for (Function *F : Reached) {
-    for (Function *Caller : findUsingFunctions(*F)) {
-      Caller->removeFnAttr(Attribute::Memory);
-      for (User *U : Caller->users())
-        if (auto *Call = dyn_cast<CallBase>(U))
-          Call->removeFnAttr(Attribute::Memory);
-    }
+  for (Function *Caller : findUsingFunctions(F)) {
+    Caller->removeFnAttr(Attribute::Memory);
+    for (User *U : Caller->users())
+      if (auto *Call = dyn_cast<CallBase>(U))
+        Call->removeFnAttr(Attribute::Memory);
   }
 }
 
@@ -57,12 +61,8 @@ static void dropNoAlias(Argument &Arg) {
 }
 
 /// To LLVM, `__restrict__` rules out other threads' accesses too, so no barrier
-/// affects such memory. The barrier need not be in the unrolled loop: once an
-/// inner loop is gone, LICM can take its loads out of the loop around it. So
-/// this covers all the code that \p Unrolled may end up beside.
-static void protectExchanges(Function &Unrolled, OperationInfo &Ops) {
-  FunctionSet Family =
-      findWithCallees(findUsingFunctions(Unrolled).getArrayRef());
+/// affects such memory.
+static void protectExchanges(const FunctionSet &Family, OperationInfo &Ops) {
   bool HasBarrier = false;
   for (Function *F : Family) {
     for (Instruction &I : instructions(F)) {
@@ -92,22 +92,22 @@ void convergent_unroll::protectCopies(Loop &L, OperationInfo &Ops) {
   Function &F = *L.getHeader()->getParent();
   if (!Target::isDevice(*F.getParent()))
     return;
-  SmallSetVector<Function *, 4> Callees;
-  for (BasicBlock *BB : L.blocks()) {
-    for (Instruction &I : *BB) {
-      revealHiddenInputs(I, Ops);
-      if (auto *Call = dyn_cast<CallBase>(&I))
-        if (Function *Callee = Call->getCalledFunction();
-            Callee && !Callee->isDeclaration())
-          Callees.insert(Callee);
-    }
+  // Both LLVM and ptxas would move or merge these across the shuffle.
+  for (Instruction *Access : findLaneExchanges(L, Ops)) {
+    if (auto *Load = dyn_cast<LoadInst>(Access))
+      Load->setVolatile(true);
+    else
+      cast<StoreInst>(Access)->setVolatile(true);
   }
-  for (Function *Callee : Callees)
-    revealHiddenInputsOfCallee(*Callee, Ops);
 
   if (F.hasFnAttribute(marker::Protected))
     return;
-  protectExchanges(F, Ops);
+  // Once an inner loop is gone, LLVM can unroll the loop around it, or take
+  // loads out of that. So this covers all the code that L may end up beside.
+  FunctionSet Family = findWithCallees(findUsingFunctions(F).getArrayRef());
+  for (Function *Member : Family)
+    revealHiddenInputs(*Member, Ops);
+  protectExchanges(Family, Ops);
   F.addFnAttr(marker::Protected);
   markChanged(F);
 }

@@ -23,11 +23,11 @@ KERNEL void BOUNDS(256) roomy(Float4 *__restrict out, const Float4 *in) {
 
 // Eight such blocks leave a thread 32 registers in all.
 // CHECK-LABEL:   @tight(
-// CHECK-COUNT-3: load <4 x float>
+// CHECK-COUNT-4: load <4 x float>
 // CHECK-NOT:     load
 // CHECK:         store
 KERNEL void BOUNDS(256, 8) tight(Float4 *__restrict out, const Float4 *in) {
-  // expected-remark@+2 {{8 of 8 loads issued in 3 batches: the launch bounds leave}}
+  // expected-remark@+2 {{8 of 8 loads issued in 2 batches: the launch bounds leave}}
 #pragma unroll 8
   for (int i = 0; i < 1024; ++i) {
     out[i * 256 + TID] = in[i * 256 + TID];
@@ -38,7 +38,7 @@ KERNEL void BOUNDS(256, 8) tight(Float4 *__restrict out, const Float4 *in) {
 // Here the values that the loop carries have taken them.
 KERNEL void BOUNDS(256, 8) full(Float4 *__restrict out, const Float4 *in) {
   Float4 a = 0, b = 1, c = 2, d = 3;
-  // expected-remark@+2 {{no loads batched: the launch bounds leave a batch 0 registers}}
+  // expected-remark@+2 {{no loads batched: the launch bounds leave a batch 4 registers}}
 #pragma unroll 8
   for (int i = 0; i < 1024; ++i) {
     Float4 x = in[i * 256 + TID];

@@ -1,6 +1,6 @@
 // Later passes must not do to the copies what they could not do to the loop.
 //
-// RUN: %cuda -O3 %with-plugin -S -emit-llvm %s -o - | FileCheck %s
+// RUN: %cuda -O3 %with-plugin -S %s -o - | FileCheck %s
 //
 // DEFINE: %{ir} = %cuda -O3 -S -emit-llvm %s
 // RUN: %{ir} -Xclang -disable-llvm-passes -o %t.written.ll
@@ -19,8 +19,8 @@ static DEVICE int loadCached(const int *Address) {
   return Value;
 }
 
-// CHECK-LABEL:   @rereads(
-// CHECK-COUNT-4: asm "ld.global.cg
+// CHECK-LABEL:   .entry rereads(
+// CHECK-COUNT-4: ld.global.cg
 KERNEL void rereads(int *A, int Steps) {
 #pragma unroll 4
   for (int Step = 0; Step < 4 * Steps; ++Step) {
@@ -31,8 +31,8 @@ KERNEL void rereads(int *A, int Steps) {
   }
 }
 
-// CHECK-LABEL:   @rereadsCompletely(
-// CHECK-COUNT-3: asm "ld.global.cg
+// CHECK-LABEL:   .entry rereadsCompletely(
+// CHECK-COUNT-3: ld.global.cg
 KERNEL void rereadsCompletely(int *A) {
 #pragma unroll 4
   for (int Step = 0; Step < 3; ++Step)
@@ -43,7 +43,7 @@ static DEVICE NOINLINE int loadInCallee(const int *Address) {
   return loadCached(Address);
 }
 
-// CHECK-LABEL:   @rereadsInCallee(
+// CHECK-LABEL:   .entry rereadsInCallee(
 // CHECK-COUNT-4: call {{.*}}loadInCallee
 KERNEL void rereadsInCallee(int *A, int Steps) {
 #pragma unroll 4
@@ -51,8 +51,8 @@ KERNEL void rereadsInCallee(int *A, int Steps) {
     A[TID] = loadInCallee(&A[TID]) * 3;
 }
 
-// CHECK-LABEL:   @takesTickets(
-// CHECK-COUNT-4: asm "atom.global.add
+// CHECK-LABEL:   .entry takesTickets(
+// CHECK-COUNT-4: atom.global.add
 KERNEL void takesTickets(int *Next, int *Out, int Steps) {
 #pragma unroll 4
   for (int Step = 0; Step < 4 * Steps; ++Step) {
@@ -62,11 +62,34 @@ KERNEL void takesTickets(int *Next, int *Out, int Steps) {
   }
 }
 
+// The asm is outside the loop that the plugin unrolls.
+// CHECK-LABEL:   .entry rereadsAround(
+// CHECK-COUNT-3: ld.global.cg
+KERNEL void rereadsAround(int *A) {
+  for (int Step = 0; Step < 3; ++Step) {
+    int V = loadCached(&A[TID]);
+#pragma unroll 2
+    for (int Lane = 0; Lane < 2; ++Lane)
+      V += SHUFFLE(V, Lane);
+    A[TID] = V;
+  }
+}
+
+// Only a shuffle lies between a lane's store and its neighbour's load.
+// CHECK-LABEL:   .entry exchangesAtShuffle(
+// CHECK-COUNT-8: ld.volatile.global
+KERNEL void exchangesAtShuffle(int *A, int Steps) {
+  int *Own = A + 4 * TID;
+#pragma unroll 4
+  for (int Step = 0; Step < 4 * Steps; ++Step)
+    Own[Step + 6] = SHUFFLE(Own[Step] + Own[Step + 2], 0);
+}
+
 // Asm that only computes is still merged.
-// CHECK-LABEL: @computes(
-// CHECK:       asm "brev
-// CHECK-NOT:   asm "brev
-// CHECK:       ret void
+// CHECK-LABEL: .entry computes(
+// CHECK:       brev
+// CHECK-NOT:   brev
+// CHECK:       ret;
 KERNEL void computes(int *Out, int X, int Steps) {
 #pragma unroll 4
   for (int Step = 0; Step < 4 * Steps; ++Step) {
