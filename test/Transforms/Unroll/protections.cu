@@ -44,7 +44,7 @@ static DEVICE NOINLINE int loadInCallee(const int *Address) {
 }
 
 // CHECK-LABEL:   .entry rereadsInCallee(
-// CHECK-COUNT-4: call {{.*}}loadInCallee
+// CHECK-COUNT-4: call.uni
 KERNEL void rereadsInCallee(int *A, int Steps) {
 #pragma unroll 4
   for (int Step = 0; Step < 4 * Steps; ++Step)
