@@ -8,7 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ClangBuild.h"
-#include "common/Toolkit.h"
+#include "common/Clang/Toolkit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Program.h"
 

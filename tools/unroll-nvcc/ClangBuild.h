@@ -4,7 +4,7 @@
 #define CONVERGENTUNROLL_UNROLL_NVCC_CLANGBUILD_H
 
 #include "Installation.h"
-#include "common/Toolchain.h"
+#include "common/Clang/Toolchain.h"
 
 namespace convergent_unroll::launcher {
 

@@ -4,7 +4,8 @@
 #define CONVERGENTUNROLL_UNROLL_NVCC_HANDOVER_H
 
 #include "Options.h"
-#include "common/Toolchain.h"
+#include "common/Clang/Toolchain.h"
+#include "common/Nvcc/NvccFlags.h"
 
 namespace convergent_unroll::launcher {
 

@@ -1,9 +1,9 @@
 //===- Installation.cpp - What nvcc and its host compiler are -------------===//
 
 #include "Installation.h"
-#include "common/Files.h"
-#include "common/HostCompiler.h"
-#include "common/Toolkit.h"
+#include "common/Clang/Toolkit.h"
+#include "common/Nvcc/HostCompiler.h"
+#include "common/Process/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 

@@ -3,7 +3,7 @@
 #ifndef CONVERGENTUNROLL_UNROLL_NVCC_INSTALLATION_H
 #define CONVERGENTUNROLL_UNROLL_NVCC_INSTALLATION_H
 
-#include "common/NvccFlags.h"
+#include "common/Nvcc/NvccFlags.h"
 #include "llvm/Support/Error.h"
 
 namespace convergent_unroll::launcher {

@@ -5,7 +5,7 @@
 #include "Dependencies.h"
 #include "Handover.h"
 #include "Selection.h"
-#include "common/NvccOptions.h"
+#include "common/Nvcc/NvccOptions.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

@@ -4,7 +4,7 @@
 #define CONVERGENTUNROLL_UNROLL_NVCC_LAUNCH_H
 
 #include "Options.h"
-#include "common/Toolchain.h"
+#include "common/Clang/Toolchain.h"
 
 namespace convergent_unroll::launcher {
 

@@ -1,7 +1,7 @@
 //===- Main.cpp - Sends the chosen files of an nvcc build to clang --------===//
 
 #include "Launch.h"
-#include "common/Cleanup.h"
+#include "common/Process/Cleanup.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Path.h"

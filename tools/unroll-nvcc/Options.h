@@ -3,7 +3,7 @@
 #ifndef CONVERGENTUNROLL_UNROLL_NVCC_OPTIONS_H
 #define CONVERGENTUNROLL_UNROLL_NVCC_OPTIONS_H
 
-#include "common/Process.h"
+#include "common/Process/Process.h"
 
 namespace convergent_unroll::launcher {
 

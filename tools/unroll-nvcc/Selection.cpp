@@ -1,7 +1,7 @@
 //===- Selection.cpp - Which files go through clang -----------------------===//
 
 #include "Selection.h"
-#include "common/Files.h"
+#include "common/Process/Files.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -1,13 +1,13 @@
 //===- Analyze.cpp - From a job to its report -----------------------------===//
 
 #include "Analyze.h"
-#include "Blocks.h"
-#include "ConvergentUnroll/Target/Fpga.h"
 #include "ConvergentUnroll/Plan/Remarks.h"
-#include "Cost.h"
-#include "FpgaSource.h"
+#include "ConvergentUnroll/Target/Fpga.h"
 #include "Inspector.h"
-#include "Loops.h"
+#include "unroll-report/Compile/Cost.h"
+#include "unroll-report/Compile/Loops.h"
+#include "unroll-report/Model/Blocks.h"
+#include "unroll-report/Model/FpgaSource.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Module.h"
 #include "llvm/TargetParser/Triple.h"

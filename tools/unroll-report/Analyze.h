@@ -3,9 +3,9 @@
 #ifndef CONVERGENTUNROLL_UNROLL_REPORT_ANALYZE_H
 #define CONVERGENTUNROLL_UNROLL_REPORT_ANALYZE_H
 
-#include "Advice.h"
-#include "Compile.h"
-#include "Report.h"
+#include "unroll-report/Advice/Advice.h"
+#include "unroll-report/Compile/Compile.h"
+#include "unroll-report/Model/Report.h"
 
 namespace convergent_unroll::report {
 

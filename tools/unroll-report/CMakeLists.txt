@@ -1,45 +1,47 @@
 add_executable(unroll-report
-  Advice.cpp
-  AliasAdvice.cpp
   Analyze.cpp
-  Blocks.cpp
-  Compile.cpp
-  Cost.cpp
-  CostFigures.cpp
-  Findings.cpp
   Fold.cpp
-  FpgaSource.cpp
-  HTMLOutput.cpp
-  IRInput.cpp
   Inspector.cpp
-  JSONOutput.cpp
-  LanePicture.cpp
-  LoopAdvice.cpp
-  Loops.cpp
-  LowerCopies.cpp
-  LowerOpenCL.cpp
-  LowerPTX.cpp
   Main.cpp
-  Names.cpp
-  NvccCost.cpp
-  SourceLines.cpp
-  SourceLoops.cpp
-  StackAdvice.cpp
-  Summary.cpp
-  TextOutput.cpp
+  Advice/Advice.cpp
+  Advice/AliasAdvice.cpp
+  Advice/CostFigures.cpp
+  Advice/Findings.cpp
+  Advice/LoopAdvice.cpp
+  Advice/StackAdvice.cpp
+  Compile/Compile.cpp
+  Compile/Cost.cpp
+  Compile/IRInput.cpp
+  Compile/Loops.cpp
+  Compile/NvccCost.cpp
+  Compile/PluginFlags.cpp
+  Compile/SourceLoops.cpp
   Model/AccessSites.cpp
   Model/AccessTally.cpp
+  Model/Blocks.cpp
   Model/Channels.cpp
+  Model/FpgaLatency.cpp
+  Model/FpgaSource.cpp
   Model/InitiationInterval.cpp
   Model/IterationGraph.cpp
   Model/LaneAddresses.cpp
   Model/LaneValue.cpp
   Model/LocalBanks.cpp
+  Model/LowerCopies.cpp
+  Model/LowerOpenCL.cpp
+  Model/LowerPTX.cpp
   Model/MemoryModel.cpp
+  Model/Names.cpp
   Model/Recurrences.cpp
   Model/RequestPrices.cpp
   Model/WarpValues.cpp
   Model/WarpWalk.cpp
+  Output/HTMLOutput.cpp
+  Output/JSONOutput.cpp
+  Output/LanePicture.cpp
+  Output/SourceLines.cpp
+  Output/Summary.cpp
+  Output/TextOutput.cpp
 )
 target_precompile_headers(unroll-report PRIVATE "${PROJECT_SOURCE_DIR}/cmake/Precompiled.h")
 target_link_libraries(unroll-report PRIVATE ConvergentUnrollTransforms ConvergentUnrollTools)

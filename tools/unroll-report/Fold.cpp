@@ -1,8 +1,8 @@
 //===- Fold.cpp - One row for the instances that agree --------------------===//
 
 #include "Analyze.h"
-#include "Names.h"
-#include "Output.h"
+#include "unroll-report/Model/Names.h"
+#include "unroll-report/Output/Output.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <map>
 #include <set>

@@ -1,11 +1,11 @@
 //===- Inspector.cpp - Runs the analyses on a kernel's IR -----------------===//
 
 #include "Inspector.h"
-#include "Advice.h"
+#include "ConvergentUnroll/Target/Fpga.h"
+#include "unroll-report/Advice/Advice.h"
 #include "unroll-report/Model/AccessSites.h"
 #include "unroll-report/Model/Channels.h"
-#include "ConvergentUnroll/Target/Fpga.h"
-#include "Lowering.h"
+#include "unroll-report/Model/Lowering.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/InstIterator.h"

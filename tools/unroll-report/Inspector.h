@@ -3,7 +3,7 @@
 #ifndef CONVERGENTUNROLL_UNROLL_REPORT_INSPECTOR_H
 #define CONVERGENTUNROLL_UNROLL_REPORT_INSPECTOR_H
 
-#include "Loops.h"
+#include "unroll-report/Compile/Loops.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Target/TargetMachine.h"
 

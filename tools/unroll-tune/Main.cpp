@@ -6,7 +6,8 @@
 #include "Measure/Tuning.h"
 #include "Prepare/Folder.h"
 #include "Prepare/Preparer.h"
-#include "common/Cleanup.h"
+#include "common/Process/Cleanup.h"
+#include "common/Project/Project.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
 

@@ -24,7 +24,7 @@ def expect_equal(nvcc: object, ours: object) -> None:
 
 def check_options() -> None:
     """Every option in `nvcc --help` is in the table, under both of its names."""
-    table = (INPUTS.parents[2] / "tools/common/NvccOptions.cpp").read_text()
+    table = (INPUTS.parents[2] / "tools/common/Nvcc/NvccOptions.cpp").read_text()
     known = set(re.findall(r'{"([^"]+)",\s+"([^"]+)"', table))
     listed = set(re.findall(r"^--(\S+).*\(-(\S+)\)", run("nvcc", "--help"), re.M))
     # These are for Windows, and some are not accepted elsewhere.

@@ -1,7 +1,7 @@
 //===- AccessSites.h - What an instruction reads and writes -----*- C++ -*-===//
 
-#ifndef CONVERGENTUNROLL_TOOLS_UNROLL_REPORT_MODEL_ACCESSSITES_H
-#define CONVERGENTUNROLL_TOOLS_UNROLL_REPORT_MODEL_ACCESSSITES_H
+#ifndef CONVERGENTUNROLL_UNROLL_REPORT_MODEL_ACCESSSITES_H
+#define CONVERGENTUNROLL_UNROLL_REPORT_MODEL_ACCESSSITES_H
 
 #include "MemoryModel.h"
 #include "llvm/Analysis/MemoryLocation.h"

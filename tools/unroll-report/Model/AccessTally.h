@@ -1,7 +1,7 @@
 //===- AccessTally.h - Sums up the requests of one access -------*- C++ -*-===//
 
-#ifndef CONVERGENTUNROLL_TOOLS_UNROLL_REPORT_MODEL_ACCESSTALLY_H
-#define CONVERGENTUNROLL_TOOLS_UNROLL_REPORT_MODEL_ACCESSTALLY_H
+#ifndef CONVERGENTUNROLL_UNROLL_REPORT_MODEL_ACCESSTALLY_H
+#define CONVERGENTUNROLL_UNROLL_REPORT_MODEL_ACCESSTALLY_H
 
 #include "RequestPrices.h"
 #include "WarpWalk.h"

@@ -10,8 +10,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef CONVERGENTUNROLL_TOOLS_UNROLL_REPORT_MODEL_CHANNELS_H
-#define CONVERGENTUNROLL_TOOLS_UNROLL_REPORT_MODEL_CHANNELS_H
+#ifndef CONVERGENTUNROLL_UNROLL_REPORT_MODEL_CHANNELS_H
+#define CONVERGENTUNROLL_UNROLL_REPORT_MODEL_CHANNELS_H
 
 #include <optional>
 

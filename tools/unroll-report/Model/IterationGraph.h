@@ -1,7 +1,7 @@
 //===- IterationGraph.h - The dependences in a loop's body ------*- C++ -*-===//
 
-#ifndef CONVERGENTUNROLL_TOOLS_UNROLL_REPORT_MODEL_ITERATIONGRAPH_H
-#define CONVERGENTUNROLL_TOOLS_UNROLL_REPORT_MODEL_ITERATIONGRAPH_H
+#ifndef CONVERGENTUNROLL_UNROLL_REPORT_MODEL_ITERATIONGRAPH_H
+#define CONVERGENTUNROLL_UNROLL_REPORT_MODEL_ITERATIONGRAPH_H
 
 #include "AccessSites.h"
 #include "ConvergentUnroll/Target/Target.h"

@@ -1,11 +1,11 @@
 //===- LaneAccess.h - What one access of a warp costs -----------*- C++ -*-===//
 
-#ifndef CONVERGENTUNROLL_TOOLS_UNROLL_REPORT_MODEL_LANEACCESS_H
-#define CONVERGENTUNROLL_TOOLS_UNROLL_REPORT_MODEL_LANEACCESS_H
+#ifndef CONVERGENTUNROLL_UNROLL_REPORT_MODEL_LANEACCESS_H
+#define CONVERGENTUNROLL_UNROLL_REPORT_MODEL_LANEACCESS_H
 
+#include "ConvergentUnroll/Analysis/Source/Launches.h"
 #include "MemoryModel.h"
 #include <string>
-#include "ConvergentUnroll/Analysis/Source/Launches.h"
 
 namespace llvm {
 class Instruction;

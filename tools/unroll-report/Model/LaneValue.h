@@ -9,8 +9,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef CONVERGENTUNROLL_TOOLS_UNROLL_REPORT_MODEL_LANEVALUE_H
-#define CONVERGENTUNROLL_TOOLS_UNROLL_REPORT_MODEL_LANEVALUE_H
+#ifndef CONVERGENTUNROLL_UNROLL_REPORT_MODEL_LANEVALUE_H
+#define CONVERGENTUNROLL_UNROLL_REPORT_MODEL_LANEVALUE_H
 
 #include "llvm/ADT/Hashing.h"
 #include "llvm/IR/InstrTypes.h"

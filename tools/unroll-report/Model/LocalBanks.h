@@ -1,7 +1,7 @@
 //===- LocalBanks.h - Conflicts in an FPGA's local memory -------*- C++ -*-===//
 
-#ifndef CONVERGENTUNROLL_TOOLS_UNROLL_REPORT_MODEL_LOCALBANKS_H
-#define CONVERGENTUNROLL_TOOLS_UNROLL_REPORT_MODEL_LOCALBANKS_H
+#ifndef CONVERGENTUNROLL_UNROLL_REPORT_MODEL_LOCALBANKS_H
+#define CONVERGENTUNROLL_UNROLL_REPORT_MODEL_LOCALBANKS_H
 
 #include "MemoryModel.h"
 #include "llvm/IR/PassManager.h"

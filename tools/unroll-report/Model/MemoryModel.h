@@ -1,7 +1,7 @@
 //===- MemoryModel.h - How a GPU serves one warp's request ------*- C++ -*-===//
 
-#ifndef CONVERGENTUNROLL_TOOLS_UNROLL_REPORT_MODEL_MEMORYMODEL_H
-#define CONVERGENTUNROLL_TOOLS_UNROLL_REPORT_MODEL_MEMORYMODEL_H
+#ifndef CONVERGENTUNROLL_UNROLL_REPORT_MODEL_MEMORYMODEL_H
+#define CONVERGENTUNROLL_UNROLL_REPORT_MODEL_MEMORYMODEL_H
 
 #include "ConvergentUnroll/Target/Target.h"
 #include "llvm/ADT/ArrayRef.h"

@@ -1,7 +1,7 @@
 //===- Recurrences.h - The dependence that bounds a loop --------*- C++ -*-===//
 
-#ifndef CONVERGENTUNROLL_TOOLS_UNROLL_REPORT_MODEL_RECURRENCES_H
-#define CONVERGENTUNROLL_TOOLS_UNROLL_REPORT_MODEL_RECURRENCES_H
+#ifndef CONVERGENTUNROLL_UNROLL_REPORT_MODEL_RECURRENCES_H
+#define CONVERGENTUNROLL_UNROLL_REPORT_MODEL_RECURRENCES_H
 
 #include "IterationGraph.h"
 #include "llvm/IR/PassManager.h"

@@ -1,7 +1,7 @@
 //===- WarpValues.h - The values in the lanes of one warp -------*- C++ -*-===//
 
-#ifndef CONVERGENTUNROLL_TOOLS_UNROLL_REPORT_MODEL_WARPVALUES_H
-#define CONVERGENTUNROLL_TOOLS_UNROLL_REPORT_MODEL_WARPVALUES_H
+#ifndef CONVERGENTUNROLL_UNROLL_REPORT_MODEL_WARPVALUES_H
+#define CONVERGENTUNROLL_UNROLL_REPORT_MODEL_WARPVALUES_H
 
 #include "LaneAccess.h"
 #include "LaneValue.h"

@@ -1,7 +1,7 @@
 //===- WarpWalk.h - Runs one warp through a kernel --------------*- C++ -*-===//
 
-#ifndef CONVERGENTUNROLL_TOOLS_UNROLL_REPORT_MODEL_WARPWALK_H
-#define CONVERGENTUNROLL_TOOLS_UNROLL_REPORT_MODEL_WARPWALK_H
+#ifndef CONVERGENTUNROLL_UNROLL_REPORT_MODEL_WARPWALK_H
+#define CONVERGENTUNROLL_UNROLL_REPORT_MODEL_WARPWALK_H
 
 #include "AccessSites.h"
 #include "WarpValues.h"

@@ -4,7 +4,7 @@
 #include "ConvergentUnroll/Support/LLVMCompat.h"
 #include "ConvergentUnroll/Target/Occupancy.h"
 #include "Options.h"
-#include "common/Toolkit.h"
+#include "common/Clang/Toolkit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/ThreadPool.h"

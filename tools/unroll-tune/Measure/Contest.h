@@ -5,7 +5,7 @@
 
 #include "Prepared.h"
 #include "Samples.h"
-#include "common/Ptxas.h"
+#include "common/Clang/Ptxas.h"
 #include <deque>
 
 namespace convergent_unroll::tune {

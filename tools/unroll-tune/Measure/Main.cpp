@@ -6,7 +6,7 @@
 
 #include "Options.h"
 #include "Session.h"
-#include "common/Cleanup.h"
+#include "common/Process/Cleanup.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Path.h"

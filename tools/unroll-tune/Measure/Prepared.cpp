@@ -4,7 +4,7 @@
 #include "ConvergentUnroll/Target/Occupancy.h"
 #include "ConvergentUnroll/Tuning/Choice.h"
 #include "ConvergentUnroll/Tuning/KeySyntax.h"
-#include "common/Files.h"
+#include "common/Process/Files.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;

@@ -9,8 +9,8 @@
 #ifndef CONVERGENTUNROLL_UNROLL_TUNE_MEASURE_PREPARED_H
 #define CONVERGENTUNROLL_UNROLL_TUNE_MEASURE_PREPARED_H
 
-#include "common/Process.h"
-#include "common/Records.h"
+#include "common/Clang/Records.h"
+#include "common/Process/Process.h"
 #include "llvm/Support/JSON.h"
 #include <map>
 

@@ -2,7 +2,7 @@
 
 #include "Program.h"
 #include "Options.h"
-#include "common/Cleanup.h"
+#include "common/Process/Cleanup.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Process.h"

@@ -4,7 +4,7 @@
 #define CONVERGENTUNROLL_UNROLL_TUNE_MEASURE_PROGRAM_H
 
 #include "Shared/Channel.h"
-#include "common/Process.h"
+#include "common/Process/Process.h"
 #include <list>
 
 namespace convergent_unroll::tune {

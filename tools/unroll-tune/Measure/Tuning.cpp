@@ -3,7 +3,7 @@
 #include "Tuning.h"
 #include "Options.h"
 #include "Shared/Channel.h"
-#include "common/Files.h"
+#include "common/Process/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <cmath>

@@ -2,7 +2,7 @@
 
 #include "Compiler.h"
 #include "ConvergentUnroll/Tuning/TuningFile.h"
-#include "common/FlagReader.h"
+#include "common/Clang/FlagReader.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;

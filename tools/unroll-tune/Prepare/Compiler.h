@@ -4,7 +4,7 @@
 #define CONVERGENTUNROLL_UNROLL_TUNE_PREPARE_COMPILER_H
 
 #include "Measure/Prepared.h"
-#include "common/Toolchain.h"
+#include "common/Clang/Toolchain.h"
 
 namespace convergent_unroll::tune {
 

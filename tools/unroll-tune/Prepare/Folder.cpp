@@ -2,7 +2,7 @@
 
 #include "Folder.h"
 #include "Shared/Names.h"
-#include "common/Files.h"
+#include "common/Process/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"

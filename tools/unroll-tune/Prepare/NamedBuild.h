@@ -3,7 +3,7 @@
 #ifndef CONVERGENTUNROLL_UNROLL_TUNE_PREPARE_NAMEDBUILD_H
 #define CONVERGENTUNROLL_UNROLL_TUNE_PREPARE_NAMEDBUILD_H
 
-#include "common/Process.h"
+#include "common/Process/Process.h"
 #include "llvm/Support/Error.h"
 
 namespace convergent_unroll::tune {

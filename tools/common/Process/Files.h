@@ -1,0 +1,54 @@
+//===- Files.h - Reading, writing and temporary files -----------*- C++ -*-===//
+
+#ifndef CONVERGENTUNROLL_TOOLS_COMMON_PROCESS_FILES_H
+#define CONVERGENTUNROLL_TOOLS_COMMON_PROCESS_FILES_H
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include <string>
+#include <vector>
+
+namespace convergent_unroll::tools {
+
+/// Temporary files that go when this does, or when the program is interrupted.
+/// Each function ends the program if it cannot create what it is asked for.
+class Scratch {
+public:
+  Scratch() = default;
+  Scratch(const Scratch &) = delete;
+  Scratch &operator=(const Scratch &) = delete;
+  ~Scratch();
+
+  /// Creates an empty file.
+  std::string create(llvm::StringRef Extension);
+  /// Creates a directory, which goes with all that is in it.
+  std::string createDirectory();
+
+private:
+  std::vector<std::string> Paths;
+};
+
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
+readFile(llvm::StringRef Path);
+
+/// The contents of \p Buffer after any byte-order mark.
+llvm::StringRef getText(const llvm::MemoryBuffer &Buffer);
+
+/// Replaces the file at \p Path, or leaves it as it was if writing fails. "-"
+/// is standard output. A link, a pipe or a device is written through.
+llvm::Error writeFile(llvm::StringRef Path,
+                      llvm::function_ref<void(llvm::raw_ostream &)> Print);
+
+/// \p Path, taken from \p Directory, as the shortest path from the current
+/// directory that does not go up.
+std::string resolvePath(llvm::StringRef Directory, llvm::StringRef Path);
+
+std::string getAbsolutePath(llvm::StringRef Directory, llvm::StringRef Path);
+
+/// Whether two paths are equal or lead to one file.
+bool isSameFile(llvm::StringRef A, llvm::StringRef B);
+
+} // namespace convergent_unroll::tools
+
+#endif

@@ -1,0 +1,18 @@
+//===- Project.h - The device code of a user's project ----------*- C++ -*-===//
+
+#ifndef CONVERGENTUNROLL_TOOLS_COMMON_PROJECT_PROJECT_H
+#define CONVERGENTUNROLL_TOOLS_COMMON_PROJECT_PROJECT_H
+
+#include "common/Clang/Job.h"
+
+namespace convergent_unroll::tools {
+
+/// The jobs for the device code in \p Path, a compile_commands.json or its
+/// directory, or only for \p Files if there are any.
+llvm::Expected<std::vector<Job>>
+readCompilationDatabase(llvm::StringRef Path, llvm::ArrayRef<std::string> Files,
+                        llvm::ArrayRef<std::string> ExtraFlags);
+
+} // namespace convergent_unroll::tools
+
+#endif

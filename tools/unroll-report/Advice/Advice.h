@@ -1,0 +1,62 @@
+//===- Advice.h - What to try next ------------------------------*- C++ -*-===//
+
+#ifndef CONVERGENTUNROLL_UNROLL_REPORT_ADVICE_ADVICE_H
+#define CONVERGENTUNROLL_UNROLL_REPORT_ADVICE_ADVICE_H
+
+#include "ConvergentUnroll/Tuning/TuningFile.h"
+#include "unroll-report/Compile/Loops.h"
+#include "unroll-report/Compile/PluginFlags.h"
+
+namespace convergent_unroll::report {
+
+// Each of these adds suggestions to a kernel that has one instance.
+
+/// For the arrays that \p F, which is optimised, keeps on the stack.
+void adviseOnStackArrays(llvm::Function &F, const Target &T,
+                         llvm::FunctionAnalysisManager &FAM,
+                         const Locator &Places, const SourceLoops &Source,
+                         Kernel &K);
+/// For the arguments of \p F that may overlap where that slows a loop.
+void adviseOnAliasing(llvm::Function &F, const Target &T,
+                      llvm::FunctionAnalysisManager &FAM, const Locator &Places,
+                      Kernel &K);
+/// For what the rows and the cost of \p K show.
+void adviseOnFindings(Kernel &K);
+
+/// Whether \p K has a loop that the automatic mode would look at.
+bool hasLoopWithoutPragma(const Kernel &K);
+/// For the loops that the automatic mode unrolls, by the records of its
+/// \p Choices.
+void adviseOnUnrolling(const Records &Choices,
+                       llvm::MutableArrayRef<Kernel> Kernels);
+
+/// The tuning file that the user gave.
+struct Tuning {
+  std::string Path;
+  TuningFile Contents;
+  /// Whether the compile uses it already.
+  bool IsApplied = false;
+};
+/// For what unroll-tune measured, which replaces the model's advice on loops.
+void adviseFromTuning(const Tuning &Tuned, Kernel &K);
+/// "measured on an H100: 154 us by default, 96 us tuned (1.60x)".
+std::string describeTimes(const Measurement &Times);
+
+/// A suggestion of the whole report.
+struct RankedSuggestion {
+  const Suggestion *What;
+  const Kernel *In;
+  /// The other kernels, or architectures, that get the same.
+  unsigned Others = 0;
+};
+/// The most promising comes first.
+std::vector<RankedSuggestion> rankSuggestions(const Report &R);
+/// "scan<4> and 2 more instances", "scan and 3 more kernels".
+std::string describeKernels(const RankedSuggestion &Entry);
+
+/// As the JSON has it: "unroll", "stack-array".
+llvm::StringRef getName(SuggestionKind Kind);
+
+} // namespace convergent_unroll::report
+
+#endif
