@@ -7,3 +7,4 @@ configure_file("${CMAKE_CURRENT_LIST_DIR}/convergent-unroll.cfg.in"
   "${PROJECT_BINARY_DIR}/convergent-unroll.cfg" @ONLY)
 configure_file("${CMAKE_CURRENT_LIST_DIR}/convergent-unroll-auto.cfg.in"
   "${PROJECT_BINARY_DIR}/convergent-unroll-auto.cfg" @ONLY)
+configure_file("${CMAKE_CURRENT_LIST_DIR}/ConvergentUnrollInputs.h" "${PROJECT_BINARY_DIR}/lib/" COPYONLY)

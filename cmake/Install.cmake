@@ -15,6 +15,7 @@ if(NOT CONVERGENT_UNROLL_SANITIZE)
 endif()
 
 install(TARGETS ${plugins} DESTINATION ${home}/lib)
+install(FILES cmake/ConvergentUnrollInputs.h DESTINATION ${home}/lib)
 install(FILES "${PROJECT_BINARY_DIR}/convergent-unroll.cfg"
   "${PROJECT_BINARY_DIR}/convergent-unroll-auto.cfg" DESTINATION ${home})
 install(DIRECTORY docs/ DESTINATION share/doc/${name} PATTERN build EXCLUDE)

@@ -17,6 +17,7 @@ convergent_unroll_library(ConvergentUnrollPlan
   RemainderPointers.cpp
   Remarks.cpp
   Requests.cpp
+  TunedChoices.cpp
   UnrollLimits.cpp
   Batching/AheadPlanner.cpp
   Batching/BatchBuilder.cpp

@@ -272,7 +272,8 @@ bool convergent_unroll::hasMarkers(const Function &F) {
 static MDNode *withoutMarkers(MDNode &LoopID, const Module &M) {
   bool WasHeld = findLoopProperty(&LoopID, marker::Held) ||
                  findLoopProperty(&LoopID, marker::Deferred);
-  SmallVector<StringRef, 4> Removed{marker::Key, marker::Unrolled};
+  SmallVector<StringRef, 4> Removed{marker::Key, marker::Tuned,
+                                    marker::Unrolled};
   // No vectoriser of LLVM's comes later, and FPGA tools have their own ideas.
   if (mayTargetFpga(M) && isFinishedID(&LoopID))
     Removed.append({InterleaveName, WidthName});

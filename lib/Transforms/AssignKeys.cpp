@@ -13,7 +13,7 @@ using namespace llvm;
 using namespace convergent_unroll;
 
 /// A loop that nothing will ask about gets no key, and keeps its metadata.
-static bool assignKeys(Function &F, ModuleContext Context, StringSet<> &Keys,
+static bool assignKeys(Function &F, ModuleContext Context,
                        FunctionAnalysisManager &FAM) {
   const auto &[Options, Asked, Ops] = Context;
   bool AllNeedOne = (Options.Automatic || Options.ListLoops) &&
@@ -23,7 +23,6 @@ static bool assignKeys(Function &F, ModuleContext Context, StringSet<> &Keys,
   bool Changed = false;
   const LoopInfo &LI = FAM.getResult<LoopAnalysis>(F);
   for (auto &[L, Key] : computeLoopKeys(F, LI)) {
-    Keys.insert(Key);
     MDNode *LoopID = findWrittenLoopID(*L, LI);
     if (!getLoopKey(LoopID).empty() || !isOurs(*L) ||
         !(AllNeedOne || readRequest(LoopID) || Asked.Overrides.mayName(Key) ||
@@ -43,15 +42,14 @@ PreservedAnalyses AssignKeysPass::run(Module &M, ModuleAnalysisManager &MAM) {
       (Context.Options.Automatic || Context.Asked.namesLoops() ||
        any_of(M, hasRequests)))
     MAM.getResult<StockAnalysis>(M);
-  StringSet<> Keys;
-  bool Changed = false;
+  warnOfOutdatedChoices(M, Context.Asked.Tuned);
+  bool Changed = bindChoicesToKernels(M, Context.Asked.Tuned);
   for (Function &F : M) {
     if (F.isDeclaration() || F.hasOptNone())
       continue;
-    Changed |= assignKeys(F, Context, Keys, FAM);
+    Changed |= assignKeys(F, Context, FAM);
   }
   if (Changed)
     hideDynamicSharedNames(M);
-  reportChangedLoops(M, Context.Asked.Tuned, Keys);
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }

@@ -1,4 +1,7 @@
 convergent_unroll_library(ConvergentUnrollTuning
   Choice.cpp
+  Fingerprint.cpp
+  SymbolNames.cpp
   TuningFile.cpp
+  TuningJSON.cpp
 )

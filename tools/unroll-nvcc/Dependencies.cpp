@@ -39,7 +39,8 @@ DependencyRule::DependencyRule(StringRef Text, bool WantsPhonyTargets)
     Known.insert(Word);
 }
 
-std::string DependencyRule::escape(StringRef Path) {
+/// \p Path as make reads it.
+static std::string escape(StringRef Path) {
   std::string Escaped;
   for (const char Next : Path) {
     if (Next == ' ' || Next == '#')
@@ -51,17 +52,11 @@ std::string DependencyRule::escape(StringRef Path) {
   return Escaped;
 }
 
-void DependencyRule::addFile(StringRef Path) { addEscaped(escape(Path)); }
-
-void DependencyRule::addAllOf(StringRef Text) {
-  for (const StringRef Word : getPrerequisites(Text))
-    addEscaped(Word);
-}
-
-void DependencyRule::addEscaped(StringRef Word) {
+void DependencyRule::addFile(StringRef Path) {
+  const std::string Word = escape(Path);
   if (!Known.insert(Word).second)
     return;
-  First += (" \\\n    " + Word).str();
+  First += " \\\n    " + Word;
   if (WantsPhonyTargets)
-    Rest += ("\n" + Word + ":\n").str();
+    Rest += "\n" + Word + ":\n";
 }

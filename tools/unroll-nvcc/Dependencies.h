@@ -14,18 +14,11 @@ public:
   /// With \p WantsPhonyTargets, each file that is added gets an empty rule.
   DependencyRule(llvm::StringRef Text, bool WantsPhonyTargets);
 
-  /// \p Path as make reads it.
-  static std::string escape(llvm::StringRef Path);
-
   void addFile(llvm::StringRef Path);
-  /// Adds the prerequisites of \p Text, which is one rule.
-  void addAllOf(llvm::StringRef Text);
 
   std::string getText() const { return First + '\n' + Rest; }
 
 private:
-  void addEscaped(llvm::StringRef Word);
-
   std::string First;
   std::string Rest;
   llvm::StringSet<> Known;

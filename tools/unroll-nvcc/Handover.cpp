@@ -2,10 +2,13 @@
 
 #include "Handover.h"
 #include "Dependencies.h"
+#include "common/Nvcc/NvccOptions.h"
+#include "common/Nvcc/NvccSteps.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
 #include "llvm/Support/xxhash.h"
+#include <future>
 #include <unistd.h>
 
 using namespace llvm;
@@ -13,16 +16,17 @@ using namespace convergent_unroll;
 using namespace convergent_unroll::launcher;
 using namespace convergent_unroll::tools;
 
-Arguments launcher::getOwnFiles(const Toolchain &Tools) {
+Arguments Handover::getOwnFiles() const {
   Arguments Paths = {Tools.Config};
   for (const char *Name :
        {"/bin/unroll-nvcc", "/lib/ConvergentUnroll.so",
-        "/lib/ConvergentUnrollFrontend.so",
-        "/lib/ConvergentUnrollHostSymbols.so", "/include/openmp_for_gcc.h",
+        "/lib/ConvergentUnrollFrontend.so", "/lib/NvccDialect.so",
         "/include/nvcc_compat.h", "/include/nvcc_compat_atomics.h"})
-    // The front end is optional.
+    // The plugins for the front end are optional.
     if (sys::fs::exists(Tools.Home + Name))
       Paths.push_back(Tools.Home + Name);
+  if (!O.Tuning.empty())
+    Paths.push_back(getAbsolutePath("", O.Tuning));
   return Paths;
 }
 
@@ -37,38 +41,66 @@ static Error replaceWith(Arguments Command) {
                            "': " + errnoAsErrorCode().message());
 }
 
-Arguments Handover::getNvccCommand(const Arguments &Flags) const {
-  Arguments Result = {O.Nvcc};
+Error Handover::becomeNvcc(const Arguments &Flags) const {
+  Arguments Words = {O.Nvcc};
   if (!O.Cache.empty())
-    Result.insert(Result.begin(), O.Cache);
-  append_range(Result, Flags);
-  return Result;
+    Words.insert(Words.begin(), O.Cache);
+  append_range(Words, Flags);
+  return replaceWith(Words);
 }
 
-Error Handover::addTuningDependency(StringRef From, StringRef To) const {
+static std::string hashText(StringRef Text) {
+  return utohexstr(xxh3_64bits(Text));
+}
+
+Error Handover::becomeCcache(const Arguments &Flags) const {
+  // ccache would have looked at nvcc's size and time, had it been the compiler.
+  std::string Hidden = join(addFlagsOfEnvironment({""}), "\n");
+  sys::fs::file_status Status;
+  if (const auto Path = sys::findProgramByName(O.Nvcc);
+      Path && !sys::fs::status(*Path, Status))
+    Hidden += utostr(Status.getSize()) + ' ' +
+              itostr(sys::toTimeT(Status.getLastModificationTime()));
+
+  // ccache would take a bare path for a second input, and not cache.
+  Arguments Words = {O.Cache, Tools.Home + "/bin/unroll-nvcc"};
+  append_range(Words, O.Spelled);
+  Words.push_back("--cache-key=" + hashText(Hidden));
+  Words.push_back("--nvcc=" + O.Nvcc);
+  append_range(Words, Flags);
+  return replaceWith(Words);
+}
+
+int Handover::runNvcc(const Arguments &Flags) const {
+  Arguments Words = {O.Nvcc};
+  append_range(Words, Flags);
+  const ProcessResult Run = runProcessUncaptured(Words);
+  errs() << Run.Log;
+  return Run.ExitCode;
+}
+
+Error Handover::addDependencies(StringRef From, StringRef To) const {
   auto Buffer = readFile(From);
   if (!Buffer)
     return Buffer.takeError();
   DependencyRule Rule((*Buffer)->getBuffer(), Command.WantsPhonyTargets);
-  Rule.addFile(getAbsolutePath("", O.Tuning));
+  for (const std::string &Path : getOwnFiles())
+    Rule.addFile(Path);
   return writeFile(To, [&](raw_ostream &OS) { OS << Rule.getText(); });
 }
 
-/// nvcc's objects depend on the tuning file too, since a new one may choose
-/// their \p Sources.
 Expected<int> Handover::compile(const Arguments &Flags,
                                 const Arguments &Sources) const {
-  if (const int Status = runAndWait(Flags))
+  if (const int Status = runNvcc(Flags))
     return Status;
   for (const std::string &Source : Sources)
     if (const std::string Path = Command.getDependencyFile(Source);
-        sys::fs::is_regular_file(Path))
-      if (Error Err = addTuningDependency(Path, Path))
+        Command.WritesDependencies && sys::fs::is_regular_file(Path))
+      if (Error Err = addDependencies(Path, Path))
         return Err;
   return 0;
 }
 
-/// -M and -MM.
 Expected<int> Handover::listDependencies(Arguments Flags) const {
   Scratch Files;
   std::string To =
@@ -79,67 +111,63 @@ Expected<int> Handover::listDependencies(Arguments Flags) const {
     From = Files.create("d");
     append_range(Flags, Arguments{"-MF", From});
   }
-  if (const int Status = runAndWait(Flags))
+  if (const int Status = runNvcc(Flags))
     return Status;
-  if (Error Err = addTuningDependency(From, To))
+  if (Error Err = addDependencies(From, To))
     return Err;
   return 0;
 }
 
-/// ccache learns what an object is made from by having the compiler preprocess
-/// it. Here that must include the tuning file and the plugins: a line marker
-/// has ccache watch a file, and the hash covers the case where it will not.
-Expected<int> Handover::preprocessForCcache(const Arguments &Flags) const {
-  Arguments Paths = getOwnFiles(Tools);
-  if (!O.Tuning.empty())
-    Paths.push_back(getAbsolutePath("", O.Tuning));
-  std::string Markers;
+/// nvcc's own -E shows the code for one architecture and none that is for the
+/// host alone, so this gives what each pass of a real compile reads.
+static Error preprocessEveryPass(const std::string &Nvcc, Arguments Flags,
+                                 std::string &Text) {
+  Scratch Files;
+  for (const StringRef Name : {"preprocess", "output-file", "keep-dir"})
+    Flags = withoutNvccOption(Flags, Name);
+  append_range(
+      Flags, Arguments{"-c", "--keep", "--keep-dir", Files.createDirectory()});
+  Expected<NvccSteps> Listed = NvccSteps::list(Nvcc, Flags);
+  if (!Listed)
+    return Listed.takeError();
+  std::vector<std::pair<StringRef, std::future<ProcessResult>>> Passes;
+  for (const NvccStep &Step : Listed->Steps)
+    if (Step.preprocesses())
+      Passes.emplace_back(
+          Step.getValue("-o"),
+          std::async(std::launch::async, [&] { return Listed->run(Step); }));
+  if (Passes.empty())
+    return createStringError("nvcc's steps are of an unknown form");
+  for (auto &[Output, Pass] : Passes) {
+    if (const ProcessResult Run = Pass.get(); !Run.Succeeded)
+      return createStringError(Run.Log);
+    auto Buffer = readFile(Output);
+    if (!Buffer)
+      return Buffer.takeError();
+    Text += (*Buffer)->getBuffer();
+  }
+  return Error::success();
+}
+
+Expected<int>
+Handover::preprocessForCcache(const Arguments &Flags,
+                              const Arguments &OptionsFiles) const {
+  std::string Text;
+  if (Error Err = preprocessEveryPass(O.Nvcc, Flags, Text))
+    return Err;
+  // A line marker has ccache watch a file, and the hash covers the case where
+  // it will not.
+  Arguments Paths = getOwnFiles();
+  append_range(Paths, OptionsFiles);
   for (const std::string &Path : Paths) {
     auto Buffer = readFile(Path);
     if (!Buffer)
       return Buffer.takeError();
-    Markers += "# 1 \"" + Path + "\"\nextern int unroll_nvcc_" +
-               utohexstr(xxh3_64bits((*Buffer)->getBuffer())) + ";\n";
+    Text += "# 1 \"" + Path + "\"\nextern int unroll_nvcc_" +
+            hashText((*Buffer)->getBuffer()) + ";\n";
   }
-
-  if (const int Status = runAndWait(Flags))
-    return Status;
-  std::error_code Code;
-  raw_fd_ostream OS(Command.Output.empty() ? "-" : Command.Output, Code,
-                    sys::fs::OF_Append);
-  if (Code)
-    return createFileError(Command.Output, Code);
-  OS << Markers;
+  if (Error Err = writeFile(Command.Output.empty() ? "-" : Command.Output,
+                            [&](raw_ostream &OS) { OS << Text; }))
+    return Err;
   return 0;
-}
-
-int Handover::runAndWait(const Arguments &Flags) const {
-  const ProcessResult Run = runProcessUncaptured(getNvccCommand(Flags));
-  errs() << Run.Log;
-  return Run.ExitCode;
-}
-
-Expected<int> Handover::run(const Arguments &Flags,
-                            const Arguments &Sources) const {
-  using Product = NvccCommand::Product;
-  // ccache sets this for the compilers that it runs.
-  if (!Sources.empty() && Command.Makes == Product::Preprocessed &&
-      sys::Process::GetEnv("CCACHE_DISABLE"))
-    return preprocessForCcache(Flags);
-  if (!Sources.empty() && !O.Tuning.empty()) {
-    if (Command.Makes == Product::Dependencies && Command.Inputs.size() == 1)
-      return listDependencies(Flags);
-    if (Command.Makes == Product::Objects && !Command.DependencyFlag.empty())
-      return compile(Flags, Sources);
-  }
-  return replaceWith(getNvccCommand(Flags));
-}
-
-Error Handover::runThroughCcache(const Arguments &Flags) const {
-  // ccache would take a bare path for a second input, and not cache.
-  Arguments Words = {O.Cache, Tools.Home + "/bin/unroll-nvcc"};
-  append_range(Words, O.Spelled);
-  Words.push_back("--nvcc=" + O.Nvcc);
-  append_range(Words, Flags);
-  return replaceWith(Words);
 }

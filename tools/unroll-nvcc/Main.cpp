@@ -1,4 +1,4 @@
-//===- Main.cpp - Sends the chosen files of an nvcc build to clang --------===//
+//===- Main.cpp - Swaps single kernels into an nvcc build -----------------===//
 
 #include "Launch.h"
 #include "common/Process/Cleanup.h"
@@ -12,27 +12,30 @@ using namespace convergent_unroll::launcher;
 using namespace convergent_unroll::tools;
 
 static cl::OptionCategory Category("Launcher options");
-static cl::opt<std::string> Tuning(
-    "tuning", cl::value_desc("file"), cl::cat(Category),
-    cl::desc("Apply unroll-tune's choices, to the files where they beat nvcc"));
-static cl::list<std::string>
-    Only("only", cl::value_desc("glob"), cl::cat(Category),
-         cl::desc("Choose the CUDA files that match; may be repeated"));
+static cl::opt<std::string>
+    Tuning("tuning", cl::value_desc("file"), cl::cat(Category),
+           cl::desc("Swap the kernels that unroll-tune found to be faster"));
+static cl::list<std::string> Only(
+    "only", cl::value_desc("glob"), cl::cat(Category),
+    cl::desc("Swap every kernel of the files that match; may be repeated"));
 static cl::opt<bool> All("all", cl::cat(Category),
-                         cl::desc("Choose every CUDA file"));
+                         cl::desc("Swap every kernel"));
 static cl::opt<bool>
     Auto("auto", cl::cat(Category),
-         cl::desc("In the chosen files, unroll loops without a pragma too"));
+         cl::desc("With --all or --only, unroll loops without a pragma too"));
 static cl::opt<bool>
     Strict("strict", cl::cat(Category),
-           cl::desc("Fail where a chosen file would fall back to nvcc"));
+           cl::desc("Fail where a chosen kernel would stay nvcc's"));
 static cl::alias NoFallback("no-fallback", cl::aliasopt(Strict));
 static cl::opt<bool>
     Verbose("verbose", cl::cat(Category),
-            cl::desc("Say which compiler each CUDA file is for, and why"));
+            cl::desc("Say which kernels are swapped, and why others are not"));
 static cl::list<std::string>
     ClangFlags("clang-flag", cl::value_desc("flag"), cl::cat(Category),
                cl::desc("One more flag for clang; may be repeated"));
+static cl::opt<std::string>
+    CacheKey("cache-key", cl::Hidden, cl::cat(Category),
+             cl::desc("Ignored; it is there for ccache to hash"));
 
 static constexpr StringLiteral Usage =
     "unroll-nvcc [--tuning=FILE | --only=GLOB | --all] [OPTIONS] nvcc ARGS...";
@@ -89,7 +92,7 @@ int main(int Argc, const char **Argv) {
   cl::HideUnrelatedOptions(Category);
   cl::ParseCommandLineOptions(
       Own.size(), Own.data(),
-      ("Sends the chosen files of an nvcc build to clang and the plugin\n\n  " +
+      ("Swaps kernels from clang and the plugin into nvcc's build\n\n  " +
        Usage + "\n")
           .str());
 

@@ -14,7 +14,7 @@ struct Options {
   std::string Tuning;
 
   bool IsAutomatic = false;
-  /// Whether a chosen file that clang cannot compile is an error.
+  /// Whether a chosen kernel that cannot be swapped is an error.
   bool IsStrict = false;
   bool IsVerbose = false;
   tools::Arguments ClangFlags;

@@ -44,6 +44,4 @@ add_executable(unroll-report
   Output/TextOutput.cpp
 )
 target_precompile_headers(unroll-report PRIVATE "${PROJECT_SOURCE_DIR}/cmake/Precompiled.h")
-target_link_libraries(unroll-report PRIVATE ConvergentUnrollTransforms ConvergentUnrollTools)
-get_property(plugins GLOBAL PROPERTY CONVERGENT_UNROLL_PLUGINS)
-add_dependencies(unroll-report ConvergentUnrollSnapshot ${plugins})
+target_link_libraries(unroll-report PRIVATE ConvergentUnrollTransforms ConvergentUnrollTools LLVM)

@@ -141,7 +141,7 @@ static Expected<std::vector<Job>> getJobs(const Arguments &Flags,
 
   std::vector<Job> Jobs;
   for (const std::string &File : Files) {
-    const std::vector<Job> OfFile = createJobs(File, "", Flags);
+    const std::vector<Job> OfFile = createJobsForNamedFile(File, Flags);
     if (const auto Buffer = MemoryBuffer::getFile(File); !Buffer)
       Errors.push_back({File, Buffer.getError().message()});
     else if (OfFile.empty())

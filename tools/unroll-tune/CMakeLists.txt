@@ -6,7 +6,7 @@ set(static_support $<TARGET_FILE:LLVMSupport> $<TARGET_FILE:LLVMDemangle>
   Threads::Threads ${CMAKE_DL_LIBS})
 find_package(Threads REQUIRED)
 
-add_library(UnrollTuneShared OBJECT Shared/Channel.cpp Shared/Names.cpp)
+add_library(UnrollTuneShared OBJECT Shared/Channel.cpp)
 target_include_directories(UnrollTuneShared PUBLIC . ..)
 # libstdc++ 12's stable_sort calls a function that it has itself deprecated.
 target_compile_options(UnrollTuneShared INTERFACE -Wno-deprecated-declarations)
@@ -16,6 +16,7 @@ add_library(UnrollTuneMeasure OBJECT
   Measure/Answer.cpp
   Measure/Assembler.cpp
   Measure/Contest.cpp
+  Measure/Input.cpp
   Measure/Options.cpp
   Measure/Output.cpp
   Measure/Patch.cpp
@@ -32,16 +33,13 @@ target_link_libraries(UnrollTuneMeasure PUBLIC UnrollTuneShared)
 add_executable(unroll-tune
   Main.cpp
   Prepare/Candidates.cpp
-  Prepare/Compiler.cpp
   Prepare/Folder.cpp
   Prepare/KernelCode.cpp
   Prepare/NamedBuild.cpp
   Prepare/Preparer.cpp
 )
 target_link_libraries(unroll-tune PRIVATE
-  UnrollTuneMeasure UnrollTuneShared ConvergentUnrollTransforms ConvergentUnrollTools)
-get_property(plugins GLOBAL PROPERTY CONVERGENT_UNROLL_PLUGINS)
-add_dependencies(unroll-tune ConvergentUnrollSnapshot ${plugins})
+  UnrollTuneMeasure UnrollTuneShared ConvergentUnrollTools LLVM)
 
 # Without these, unroll-tune only merges tuning files and writes patches.
 find_package(CUDAToolkit 12.4 QUIET)
@@ -58,9 +56,7 @@ endif()
 
 add_executable(unroll-tune-measure Measure/Main.cpp)
 target_link_libraries(unroll-tune-measure PRIVATE UnrollTuneMeasure UnrollTuneShared
-  $<TARGET_FILE:ConvergentUnrollTuning> $<TARGET_FILE:ConvergentUnrollTarget>
-  $<TARGET_FILE:ConvergentUnrollTools> ${static_support})
-add_dependencies(unroll-tune-measure ConvergentUnrollTransforms ConvergentUnrollTools)
+  ConvergentUnrollTools ${static_support})
 target_link_options(unroll-tune-measure PRIVATE LINKER:--gc-sections)
 set_target_properties(unroll-tune-measure PROPERTIES
   OUTPUT_NAME measure RUNTIME_OUTPUT_DIRECTORY "$<1:${runtime}>")
@@ -69,7 +65,7 @@ add_custom_command(OUTPUT "${runtime}/lib/helpers.ptx"
   COMMAND "${LLVM_TOOLS_BINARY_DIR}/clang" -x cuda --cuda-device-only --offload-arch=sm_70
     -nogpuinc -nogpulib --cuda-feature=+ptx80 -std=c++17 -O2 -w -S
     "${CMAKE_CURRENT_SOURCE_DIR}/Replay/Kernels.cu" -o "${runtime}/lib/helpers.ptx"
-  DEPENDS Replay/Kernels.cu Replay/Rounding.h VERBATIM)
+  DEPENDS Replay/Kernels.cu VERBATIM)
 
 add_library(unroll-tune-replay MODULE
   Replay/Injection.cpp
@@ -77,11 +73,12 @@ add_library(unroll-tune-replay MODULE
   Replay/ProgramState.cpp
   Replay/Replay.cpp
   Replay/Safety.cpp
+  Replay/SavedMemory.cpp
   Replay/Workbench.cpp
   "${runtime}/lib/helpers.ptx"
 )
 target_link_libraries(unroll-tune-replay PRIVATE
-  UnrollTuneShared ${static_support} CUDA::cupti "${checkpoint}" CUDA::cuda_driver)
+  UnrollTuneShared ConvergentUnrollTuning ${static_support} CUDA::cupti "${checkpoint}" CUDA::cuda_driver)
 # The measured program may hold an LLVM of its own, as Triton does.
 target_link_options(unroll-tune-replay PRIVATE LINKER:--gc-sections
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Replay/exports.map")

@@ -75,7 +75,7 @@ static Expected<std::vector<Job>> getJobs(Arguments Flags, StringRef Arch) {
     for (const std::string &File : Inputs) {
       if (Error Err = tools::readFile(File).takeError())
         return Err;
-      append_range(Jobs, tools::createJobs(File, "", Flags));
+      append_range(Jobs, tools::createJobsForNamedFile(File, Flags));
     }
   }
 

@@ -4,17 +4,10 @@
 #define CONVERGENTUNROLL_PLAN_REQUESTS_H
 
 #include "ConvergentUnroll/Plan/Overrides.h"
+#include "ConvergentUnroll/Plan/TunedChoices.h"
 #include "llvm/IR/PassManager.h"
 
 namespace convergent_unroll {
-
-/// What a tuning file says of one module.
-struct TunedChoices {
-  /// By the loops' keys.
-  llvm::StringMap<LoopChoice> Loops;
-  /// By the kernels' names; 0 for no cap.
-  llvm::StringMap<unsigned> RegisterCaps;
-};
 
 /// Puts pragmas, overrides and the tuning file together.
 struct Requests {
@@ -22,7 +15,10 @@ struct Requests {
   TunedChoices Tuned;
 
   /// Whether a loop can get a request without having a pragma.
-  bool namesLoops() const { return !Overrides.empty() || !Tuned.Loops.empty(); }
+  bool namesLoops() const {
+    return !Overrides.empty() || !Tuned.Loops.empty() ||
+           !Tuned.ByKernel.empty();
+  }
 
   /// The request of \p L, if the loop is the plugin's business. \p Ordinal is 0
   /// while the function's loops are not yet final.

@@ -24,6 +24,10 @@ namespace marker {
 /// files and remarks read it, and FinishLoopsPass removes it.
 inline constexpr llvm::StringLiteral Key = "convergent_unroll.key";
 
+/// Loop property: what a tuning file chose for the loop in this kernel.
+/// AssignKeysPass writes it, Requests reads it, and FinishLoopsPass removes it.
+inline constexpr llvm::StringLiteral Tuned = "convergent_unroll.tuned";
+
 /// Loop property: the kind and count of a request that LLVM's early unroller
 /// must not see. EarlyUnrollPass writes it. ConvergentUnrollPass adds the
 /// loop's number, which its copies must inherit, reads it and removes it.

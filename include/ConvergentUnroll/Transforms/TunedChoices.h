@@ -4,13 +4,15 @@
 #define CONVERGENTUNROLL_TRANSFORMS_TUNEDCHOICES_H
 
 #include "ConvergentUnroll/Plan/Settings.h"
-#include "llvm/ADT/StringSet.h"
 
 namespace convergent_unroll {
 
-/// Reports the tuned loops of \p M whose keys are not among \p Keys.
-void reportChangedLoops(llvm::Module &M, const TunedChoices &Choices,
-                        const llvm::StringSet<> &Keys);
+/// Binds each kernel's \p Choices to its loops. The kernel gets its own copy of
+/// any function that holds one, so that no other kernel is affected. Says
+/// whether \p M has changed.
+bool bindChoicesToKernels(llvm::Module &M, const TunedChoices &Choices);
+
+void warnOfOutdatedChoices(const llvm::Module &M, const TunedChoices &Choices);
 
 /// Gives whether the kernel \p F has got the tuning file's register cap.
 bool applyTunedCap(llvm::Function &F, ModuleContext Context);

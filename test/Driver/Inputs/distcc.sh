@@ -11,7 +11,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 mkdir "$scratch/lib"
 cp "$1/convergent-unroll.cfg" "$2" "$scratch"
-cp "$1"/lib/*.so "$scratch/lib"
+cp "$1"/lib/*.{so,h} "$scratch/lib"
 chmod -R a+rX "$scratch"
 cd "$scratch"
 

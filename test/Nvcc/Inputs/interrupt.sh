@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # usage: interrupt.sh SIGNAL COMMAND...
 #
-# Signals COMMAND alone once the mock ptxas hangs, and fails if that leaves a
+# Signals COMMAND alone once a mock hangs, and fails if that leaves a
 # process or a temporary file behind.
 set -eu
 signal=$1
@@ -10,7 +10,7 @@ rm -rf temporary sleeper
 mkdir temporary
 # With job control, a background command does not ignore SIGINT.
 set -m
-TMPDIR=$PWD/temporary MOCK_PTXAS_HANGS=$PWD/sleeper "$@" &
+TMPDIR=$PWD/temporary MOCK_HANGS=$PWD/sleeper "$@" &
 tool=$!
 until [[ -s sleeper ]]; do kill -0 "$tool" && sleep 0.05 || exit 1; done
 kill "-$signal" "$tool"

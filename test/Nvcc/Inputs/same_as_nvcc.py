@@ -1,6 +1,6 @@
 """Compares what unroll-nvcc does with what the real nvcc does.
 
-usage: same_as_nvcc.py options | images FLAGS... | arithmetic FLAGS...
+usage: same_as_nvcc.py options | arithmetic FLAGS...
 """
 
 import re
@@ -32,18 +32,6 @@ def check_options() -> None:
     expect_equal(sorted(listed), sorted(listed & known))
 
 
-def check_images(flags: list[str]) -> None:
-    def images(*compiler: str) -> list[str]:
-        commands = run(*compiler, "-c", "empty.cu", *flags)
-        return sorted(re.findall(r"--image3=(kind=\w+,sm=\w+)", commands))
-
-    Path("empty.cu").touch()
-    quick = ["--clang-flag=-nocudainc", "--clang-flag=-nocudalib"]
-    expect_equal(
-        images("nvcc", "--dryrun"), images(LAUNCH[0], *quick, *LAUNCH[1:], "-v")
-    )
-
-
 def check_arithmetic(flags: list[str]) -> None:
     """Each kernel has the same kinds of floating-point instruction."""
 
@@ -54,14 +42,12 @@ def check_arithmetic(flags: list[str]) -> None:
 
     command = ["-arch=compute_80", *flags, str(INPUTS / "arithmetic.cu")]
     run("nvcc", *command, "-ptx", "-o", "nvcc.ptx")
-    run(*LAUNCH, *command, "-c", "-no-compress", "-o", "ours.o")
+    run(*LAUNCH, *command, "-c", "-Xfatbin=-compress=false", "-o", "ours.o")
     ours = Path("ours.o").read_bytes().decode("latin-1")
     expect_equal(instructions(Path("nvcc.ptx").read_text()), instructions(ours))
 
 
 if sys.argv[1] == "options":
     check_options()
-elif sys.argv[1] == "images":
-    check_images(sys.argv[2:])
 else:
     check_arithmetic(sys.argv[2:])

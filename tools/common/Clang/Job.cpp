@@ -129,6 +129,7 @@ static void separatePlugin(Job &J) {
       Kept.push_back(Flag);
       continue;
     }
+    J.LoadsPlugin |= IsPlugin;
     if (IsOption)
       J.PluginOptions.push_back(Name.str());
     else if (Leaf == "convergent-unroll-auto.cfg")

@@ -30,6 +30,8 @@ struct Job {
   Arguments Flags;
   /// The -convergent-unroll-* options, which stock clang does not know.
   Arguments PluginOptions;
+  /// Whether the flags that the job came from load the plugin themselves.
+  bool LoadsPlugin = false;
   Arguments PtxasFlags;
   /// The ptxas that the flags point to, if any.
   std::string Ptxas;

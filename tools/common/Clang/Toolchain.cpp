@@ -16,6 +16,11 @@ std::string tools::getHome(const char *Argv0) {
   return sys::path::parent_path(sys::path::parent_path(Self)).str();
 }
 
+std::string tools::findDialectPlugin() {
+  const std::string Path = getHome() + "/lib/NvccDialect.so";
+  return sys::fs::exists(Path) ? Path : "";
+}
+
 Expected<Toolchain> Toolchain::find(const char *Argv0) {
   const std::string Home = getHome(Argv0);
   Toolchain Tools{Home, CONVERGENT_UNROLL_CLANG,
@@ -37,6 +42,15 @@ static Arguments getTargetFlags(const Job &J) {
                  Arguments{"--cuda-device-only", "--offload-arch=" + J.Arch});
   else if (!J.Arch.empty())
     Flags.push_back((J.isNVPTX() ? "-march=" : "-mcpu=") + J.Arch);
+
+  // The plugin reads these from the command line.
+  if (J.Source == Language::CUDA) {
+    Flags.emplace_back("-Wno-unused-command-line-argument");
+    for (const std::string &Flag : J.PtxasFlags)
+      append_range(Flags, Arguments{"-Xcuda-ptxas", Flag});
+    if (!J.Ptxas.empty())
+      Flags.push_back("--ptxas-path=" + getAbsolutePath("", J.Ptxas));
+  }
 
   // An OpenMP compile runs on the host too, which -Xclang would also reach.
   if (J.isAMDGPU() && J.Source != Language::OpenMP)

@@ -10,6 +10,10 @@ namespace convergent_unroll::tools {
 /// The build tree, or the installed directory that is laid out like it.
 std::string getHome(const char *Argv0 = nullptr);
 
+/// The plugin that has clang read device code as nvcc does. Empty if this was
+/// built without clang's headers.
+std::string findDialectPlugin();
+
 /// The clang that this program was built for, and this build's plugins.
 struct Toolchain {
   std::string Home;

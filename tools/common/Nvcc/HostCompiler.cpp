@@ -1,12 +1,15 @@
 //===- HostCompiler.cpp - nvcc's host compiler in clang's terms -----------===//
 
 #include "HostCompiler.h"
+#include "common/Clang/DialectMarks.h"
 #include "common/Clang/FlagReader.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/Triple.h"
+#include <map>
 
 using namespace llvm;
 using namespace convergent_unroll;
@@ -17,67 +20,90 @@ static bool startsWithAny(StringRef Flag, ArrayRef<StringRef> Prefixes) {
                 [&](StringRef Prefix) { return Flag.starts_with(Prefix); });
 }
 
-/// nvcc preprocesses device code with the host compiler and its flags, so those
-/// that change what the source means hold for both passes.
-static bool changesMeaning(StringRef Flag) {
-  return startsWithAny(Flag, {"-D", "-U", "-I", "-i", "-m", "-std", "--std",
-                              "-Wp,-D", "-Wp,-U", "--sysroot", "-fpack-struct",
-                              "-fshort-", "-fconstexpr-", "-ftemplate-"}) ||
-         is_contained({"-pthread", "-fsigned-char", "-funsigned-char",
-                       "-fno-signed-char", "-fno-unsigned-char",
-                       "-fno-exceptions", "-fno-rtti", "-fwrapv",
-                       "-fms-extensions", "-fchar8_t", "-fno-char8_t"},
-                      Flag);
+/// nvcc preprocesses device code with the host compiler and its flags, and then
+/// compiles it with none of them. Those that set a limit or permit more change
+/// no meaning, and help clang through the host code.
+static bool isForClang(StringRef Flag) {
+  return startsWithAny(Flag, {"-D", "-U", "-I", "-i", "-std", "--std", "-Wp,-D",
+                              "-Wp,-U", "--sysroot", "-fconstexpr-depth",
+                              "-ftemplate-depth"}) ||
+         Flag == "-fms-extensions";
 }
 
-static bool needsOwnLibraryOrFile(StringRef Flag) {
-  return startsWithAny(Flag, {"-M", "-Wp,", "-fopenmp=", "-fsanitize",
-                              "-fprofile-", "-ftest-coverage", "--coverage",
-                              "-save-temps", "-gsplit-dwarf"});
+static bool mayDefineMacros(StringRef Flag) {
+  return startsWithAny(Flag, {"-f", "-m", "-O", "-pthread"}) &&
+         !startsWithAny(Flag, {"-fplugin", "-fdump", "-fdeps", "-fopt-info"});
 }
 
-void tools::translateHostCompilerFlags(ArrayRef<std::string> Flags,
-                                       NvccCommand &Command) {
+HostCompilerFlags tools::sortHostCompilerFlags(ArrayRef<std::string> Flags) {
+  HostCompilerFlags Sorted;
   for (FlagReader Reader(Flags); !Reader.empty();) {
     const StringRef Flag = Reader.take();
-    if (changesMeaning(Flag)) {
-      Command.SharedFlags.push_back(Flag.str());
+    if (isForClang(Flag)) {
+      Sorted.ForClang.push_back(Flag.str());
       if (!Reader.empty() &&
           is_contained({"-D", "-U", "-I", "-isystem", "-iquote", "-idirafter",
                         "-include", "-imacros", "--sysroot"},
                        Flag))
-        Command.SharedFlags.push_back(Reader.take().str());
-    } else if (needsOwnLibraryOrFile(Flag)) {
-      Command.refuse("-Xcompiler " + Flag.str());
-    } else if (Flag == "-fopenmp") {
-      Command.UsesOpenMP = true;
-      Command.DeviceFlags.emplace_back("-D_OPENMP=201511");
-    } else if (Flag.starts_with("-flto") || Flag.ends_with("-lto-objects")) {
-      // GCC's linker could not read clang's bitcode, and takes a plain object.
-    } else {
-      Command.HostFlags.push_back(Flag.str());
-      // Every pass parses the host code, and would warn about it.
-      if (Flag == "-w" || Flag.starts_with("-Wno-"))
-        Command.DeviceFlags.push_back(Flag.str());
+        Sorted.ForClang.push_back(Reader.take().str());
+    } else if (mayDefineMacros(Flag)) {
+      Sorted.ForMacros.push_back(Flag.str());
+    } else if (startsWithAny(Flag, {"-Wp,", "-Xpreprocessor", "@"}) &&
+               !Flag.starts_with("-Wp,-M")) {
+      Sorted.Untranslatable.push_back(Flag.str());
     }
   }
+  return Sorted;
 }
 
-static std::string getHostCompiler(const NvccCommand &Command) {
+static std::string getHostCompiler(StringRef Ccbin) {
   const std::string Named =
-      Command.HostCompiler.empty()
-          ? sys::Process::GetEnv("NVCC_CCBIN").value_or("gcc")
-          : Command.HostCompiler;
+      Ccbin.empty() ? sys::Process::GetEnv("NVCC_CCBIN").value_or("gcc")
+                    : Ccbin.str();
   return sys::fs::is_directory(Named) ? Named + "/gcc" : Named;
 }
 
-Error tools::addHostHeaderFlags(const NvccCommand &Command, Arguments &Flags) {
-  const std::string Compiler = getHostCompiler(Command);
-  const auto Ask = [&](const char *Flag) {
-    const ProcessResult Run = runProcess({Compiler, Flag});
-    return Run.Succeeded ? StringRef(Run.Log).trim().str() : "";
-  };
-  const std::string Machine = Ask("-dumpmachine");
+/// What \p Compiler prints with \p Flags; empty if it fails.
+static StringRef ask(const std::string &Compiler, Arguments Flags) {
+  // A project has hundreds of commands that ask the same.
+  static std::map<Arguments, std::string> Answers;
+  Flags.insert(Flags.begin(), Compiler);
+  const auto [Answer, IsNew] = Answers.try_emplace(Flags);
+  if (IsNew)
+    if (const ProcessResult Run = runProcess(Flags); Run.Succeeded)
+      Answer->second = Run.Log;
+  return StringRef(Answer->second).trim();
+}
+
+static std::map<StringRef, StringRef> getMacros(const std::string &Compiler,
+                                                Arguments Flags) {
+  append_range(Flags, Arguments{"-dM", "-E", "-xc++", "-"});
+  std::map<StringRef, StringRef> Macros;
+  for (StringRef Line : split(ask(Compiler, Flags), '\n'))
+    if (Line.consume_front("#define ") && !Line.split(' ').first.contains('('))
+      Macros.insert(Line.split(' '));
+  return Macros;
+}
+
+/// For the macros that say which compiler it is, and those that its flags set.
+static Arguments getMacroFlags(const std::string &Compiler,
+                               const Arguments &HostFlags) {
+  const auto Plain = getMacros(Compiler, {});
+  Arguments Flags;
+  for (const auto &[Name, Value] : getMacros(Compiler, HostFlags))
+    if (const auto Before = Plain.find(Name);
+        Before == Plain.end() || Before->second != Value ||
+        startsWithAny(Name, {"__clang_", "__llvm__", "__GNUG__"}) ||
+        is_contained({"__GNUC__", "__GNUC_MINOR__", "__GNUC_PATCHLEVEL__"},
+                     Name))
+      Flags.push_back(("-D" + HostMacroPrefix + Name + "=" + Value).str());
+  return Flags;
+}
+
+Expected<Arguments> tools::askHostCompiler(StringRef Ccbin,
+                                           const Arguments &HostFlags) {
+  const std::string Compiler = getHostCompiler(Ccbin);
+  const StringRef Machine = ask(Compiler, {"-dumpmachine"});
   if (Machine.empty())
     return createStringError("the host compiler '" + Compiler +
                              "' does not run");
@@ -85,15 +111,17 @@ Error tools::addHostHeaderFlags(const NvccCommand &Command, Arguments &Flags) {
     return createStringError("the host compiler is for another machine, " +
                              Machine);
 
+  Arguments Flags = getMacroFlags(Compiler, HostFlags);
   const std::string Library =
-      sys::path::parent_path(Ask("-print-file-name=crtbegin.o")).str();
+      sys::path::parent_path(ask(Compiler, {"-print-file-name=crtbegin.o"}))
+          .str();
   if (!Library.empty())
-    Flags.push_back("--gcc-install-dir=" + Library);
-  if (!Library.empty() && Command.UsesOpenMP)
-    Flags.insert(Flags.end(),
-                 {"-idirafter" + Library + "/include",
-                  "-D__NVCC_COMPAT_OMP_H=\"" + Library + "/include/omp.h\""});
-  if (const std::string Root = Ask("-print-sysroot"); !Root.empty())
-    Flags.push_back("--sysroot=" + Root);
-  return Error::success();
+    append_range(Flags, Arguments{"--gcc-install-dir=" + Library,
+                                  "-idirafter" + Library + "/include"});
+  if (is_contained(HostFlags, "-fopenmp") &&
+      sys::fs::exists(Library + "/include/omp.h"))
+    Flags.push_back("-D__NVCC_COMPAT_OMP_H=\"" + Library + "/include/omp.h\"");
+  if (const StringRef Root = ask(Compiler, {"-print-sysroot"}); !Root.empty())
+    Flags.push_back("--sysroot=" + Root.str());
+  return Flags;
 }

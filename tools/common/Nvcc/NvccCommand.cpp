@@ -1,7 +1,7 @@
 //===- NvccCommand.cpp - What follows from an nvcc command ----------------===//
 
+#include "NvccCommand.h"
 #include "HostCompiler.h"
-#include "NvccFlags.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
@@ -53,50 +53,23 @@ Arguments NvccCommand::getVirtualArchs() const {
   return Archs;
 }
 
-Arguments NvccCommand::getSharedFlags() const {
+Arguments NvccCommand::getDeviceFlags() const {
   Arguments Numbers;
   for (const std::string &Arch : getVirtualArchs())
     if (const std::string Number = utostr(10 * getArchNumber(Arch));
         !is_contained(Numbers, Number))
       Numbers.push_back(Number);
-  Arguments Flags = SharedFlags;
+  Arguments Flags = ClangFlags;
   // Thrust and CUB put this list in the names of their kernels.
   if (!Numbers.empty())
     append_range(Flags,
                  Arguments{"-U__CUDA_ARCH_LIST__",
                            "-D__CUDA_ARCH_LIST__=" + join(Numbers, ",")});
-  return Flags;
-}
-
-Arguments NvccCommand::getPluginOptions() const {
-  // A cap in the PTX would override the user's.
-  if (any_of(PtxasFlags, [](StringRef Flag) {
-        return Flag.ltrim('-').starts_with("maxrregcount");
-      }))
-    return {"-convergent-unroll-register-caps=false"};
-  return {};
-}
-
-Arguments tools::translateNvccFlags(ArrayRef<std::string> Flags) {
-  const NvccCommand Command = NvccCommand::parse(Flags);
-  Arguments Result = Command.getSharedFlags();
-  append_range(Result, Command.DeviceFlags);
-  if (!Command.Language.empty())
-    append_range(Result, Arguments{"-x", Command.Language});
   // Device code can be examined on a machine that lacks the host compiler.
-  if (Command.UsesOpenMP || !Command.HostCompiler.empty())
-    consumeError(addHostHeaderFlags(Command, Result));
-  for (const std::string &Arch : Command.getVirtualArchs())
-    // -arch=sm_90a also brings PTX for later cards, which is not worth a job.
-    if (none_of(Command.Images,
-                [&](const GpuImage &Image) {
-                  return Image.Real == Arch + 'a' || Image.Real == Arch + 'f';
-                }) ||
-        is_contained(Command.Images, GpuImage{Arch, Arch}))
-      Result.push_back("--offload-arch=sm_" + Arch);
-  for (const std::string &Flag : Command.PtxasFlags)
-    append_range(Result, Arguments{"-Xcuda-ptxas", Flag});
-  for (const std::string &Option : Command.getPluginOptions())
-    append_range(Result, Arguments{"-mllvm", Option});
-  return Result;
+  if (const auto Host =
+          expectedToOptional(askHostCompiler(HostCompiler, HostFlags)))
+    append_range(Flags, *Host);
+  for (const std::string &Flag : PtxasFlags)
+    append_range(Flags, Arguments{"-Xcuda-ptxas", Flag});
+  return Flags;
 }

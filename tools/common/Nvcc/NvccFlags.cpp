@@ -1,7 +1,7 @@
 //===- NvccFlags.cpp - An nvcc command in clang's terms -------------------===//
 
-#include "NvccFlags.h"
 #include "HostCompiler.h"
+#include "NvccCommand.h"
 #include "NvccImages.h"
 #include "common/Clang/Toolchain.h"
 #include "llvm/ADT/StringExtras.h"
@@ -36,7 +36,6 @@ private:
   void translatePreprocessor();
   void translateArithmetic();
   void translateCodeGeneration();
-  void translateWarnings();
 
   const std::vector<NvccArgument> Flags;
   NvccCommand Command;
@@ -124,54 +123,41 @@ void Translator::readProductAndFiles() {
   Command.Language = getValue("x");
   Command.Output = getValue("output-file");
   Command.OutputDirectory = getValue("output-directory");
-  if (has("generate-dependencies-with-compile"))
-    Command.DependencyFlag = "-MD";
-  else if (has("generate-nonsystem-dependencies-with-compile"))
-    Command.DependencyFlag = "-MMD";
+  Command.WritesDependencies =
+      has("generate-dependencies-with-compile") ||
+      has("generate-nonsystem-dependencies-with-compile");
   Command.DependencyFile = getValue("dependency-output");
-  Command.DependencyTarget = getValue("dependency-target-name");
   Command.WantsPhonyTargets = has("generate-dependency-targets");
   Command.HostCompiler = getValue("compiler-bindir");
-  Command.IsVerbose = has("verbose");
+  Command.KeepsIntermediates = has("keep") || has("save-temps");
 }
 
 void Translator::translateHostCode() {
-  translateHostCompilerFlags(getToolFlags("compiler-options"), Command);
+  const HostCompilerFlags Host =
+      sortHostCompilerFlags(getToolFlags("compiler-options"));
+  add(Command.ClangFlags, Host.ForClang);
+  Command.HostFlags = Host.ForMacros;
+  for (const std::string &Flag : Host.Untranslatable)
+    Command.refuse("-Xcompiler " + Flag);
   if (has("optimize"))
     Command.HostFlags.push_back("-O" + getValue("optimize"));
-  if (has("debug"))
-    Command.HostFlags.emplace_back("-g");
-  if (has("profile"))
-    Command.HostFlags.emplace_back("-pg");
 }
 
 void Translator::translateLanguage() {
-  Arguments &Shared = Command.SharedFlags;
+  Arguments &Clang = Command.ClangFlags;
   if (has("std"))
-    Shared.push_back("-std=" + getValue("std"));
-  for (const StringRef Limit : {"ftemplate-depth", "ftemplate-backtrace-limit"})
-    if (has(Limit))
-      Shared.push_back(("-" + Limit + "=" + getValue(Limit)).str());
+    Clang.push_back("-std=" + getValue("std"));
+  if (has("ftemplate-depth"))
+    Clang.push_back("-ftemplate-depth=" + getValue("ftemplate-depth"));
   if (has("no-exceptions"))
-    Shared.emplace_back("-fno-exceptions");
+    Clang.emplace_back("-fno-exceptions");
   // clang always allows both, so only their macros are left to define.
   if (has("extended-lambda") || has("expt-extended-lambda"))
-    Shared.emplace_back("-D__CUDACC_EXTENDED_LAMBDA__");
+    Clang.emplace_back("-D__CUDACC_EXTENDED_LAMBDA__");
   if (has("expt-relaxed-constexpr"))
-    Shared.emplace_back("-D__CUDACC_RELAXED_CONSTEXPR__");
-
-  const NvccArgument *Stream = getLast("default-stream");
-  if (Stream &&
-      !is_contained({"legacy", "null", "per-thread"}, StringRef(Stream->Value)))
-    refuse(*Stream);
-  // nvcc's flag only defines a macro, which a project may do itself. clang's
-  // launches need a flag as well, and its driver passes that on for HIP only.
-  constexpr StringLiteral PerThread = "-DCUDA_API_PER_THREAD_DEFAULT_STREAM";
-  if (Stream && Stream->Value == "per-thread")
-    Shared.push_back(PerThread.str());
-  if (any_of(Shared,
-             [&](StringRef Flag) { return Flag.starts_with(PerThread); }))
-    add(Shared, {"-Xclang", "-fgpu-default-stream=per-thread"});
+    Clang.emplace_back("-D__CUDACC_RELAXED_CONSTEXPR__");
+  if (getValue("default-stream") == "per-thread")
+    Clang.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM");
 }
 
 void Translator::translatePreprocessor() {
@@ -192,9 +178,9 @@ void Translator::translatePreprocessor() {
       if (StringRef(Item).contains("\\\\") ||
           Item.find_first_of("$`") != std::string::npos)
         refuse(Flag);
-      add(Command.SharedFlags,
-          Path.empty() ? Arguments{Macro.str() + Item}
-                       : Arguments{Path.str(), withoutQuotes(Item)});
+      add(Command.ClangFlags, Path.empty()
+                                  ? Arguments{Macro.str() + Item}
+                                  : Arguments{Path.str(), withoutQuotes(Item)});
     }
   }
 }
@@ -202,27 +188,27 @@ void Translator::translatePreprocessor() {
 /// -ffast-math will not do: it also reassociates, and assumes that there are no
 /// infinities.
 void Translator::translateArithmetic() {
-  Arguments &Device = Command.DeviceFlags;
+  Arguments &Clang = Command.ClangFlags;
   const bool IsFast = has("use_fast_math");
   if (IsFast)
-    Device.emplace_back("-fgpu-approx-transcendentals");
+    Clang.emplace_back("-fgpu-approx-transcendentals");
   if (getBoolean("ftz").value_or(IsFast))
-    Device.emplace_back("-fgpu-flush-denormals-to-zero");
+    Clang.emplace_back("-fgpu-flush-denormals-to-zero");
   // 0 is div.approx, and 1 is div.full.
   if (!getBoolean("prec-div").value_or(!IsFast))
-    add(Device,
+    add(Clang,
         {"-mllvm", IsFast ? "-nvptx-prec-divf32=0" : "-nvptx-prec-divf32=1"});
 
   // Left to itself, clang makes sqrtf approximate.
   if (!getBoolean("prec-sqrt").value_or(!IsFast))
-    add(Device, {"-mllvm", "-nvptx-prec-sqrtf32=0"});
+    add(Clang, {"-mllvm", "-nvptx-prec-sqrtf32=0"});
   else if (LLVM_VERSION_MAJOR >= 21)
-    add(Device, {"-mllvm", "-nvvm-reflect-add=__CUDA_PREC_SQRT=1"});
+    add(Clang, {"-mllvm", "-nvvm-reflect-add=__CUDA_PREC_SQRT=1"});
   else
-    Device.emplace_back("-D__nv_sqrtf=__nv_fsqrt_rn");
+    Clang.emplace_back("-D__nv_sqrtf=__nv_fsqrt_rn");
 
   if (!getBoolean("fmad").value_or(true)) {
-    Device.emplace_back("-ffp-contract=off");
+    Clang.emplace_back("-ffp-contract=off");
     Command.PtxasFlags.emplace_back("--fmad=false");
   }
 }
@@ -232,62 +218,31 @@ void Translator::translateCodeGeneration() {
     refuse(*Flag);
   if (has("maxrregcount"))
     Command.PtxasFlags.push_back("-maxrregcount=" + getValue("maxrregcount"));
-  if (has("resource-usage"))
-    Command.PtxasFlags.emplace_back("-v");
-  if (has("generate-line-info")) {
-    Command.DeviceFlags.emplace_back("-gline-directives-only");
+  if (has("generate-line-info"))
     Command.PtxasFlags.emplace_back("--generate-line-info");
-  }
   add(Command.PtxasFlags, getToolFlags("ptxas-options"));
-
-  Command.FatbinaryFlags = getToolFlags("fatbin-options");
-  if (has("compress-mode"))
-    Command.FatbinaryFlags.push_back("--compress-mode=" +
-                                     getValue("compress-mode"));
-  if (has("no-compress"))
-    Command.FatbinaryFlags.emplace_back("-compress=false");
-
-  Command.IsRelocatable =
-      getBoolean("relocatable-device-code").value_or(false) || has("device-c");
-  if (Command.IsRelocatable)
-    add(Command.SharedFlags, {"-fgpu-rdc", "-D__CUDACC_RDC__"});
-  Command.HasStaticTemplateStubs = getBoolean("static-global-template-stub");
-  Command.HasHiddenKernels = getBoolean("device-entity-has-hidden-visibility");
-}
-
-void Translator::translateWarnings() {
-  if (has("disable-warnings")) {
-    Command.SharedFlags.emplace_back("-w");
-    Command.PtxasFlags.emplace_back("-w");
-  }
-  if (has("Wreorder"))
-    Command.HostFlags.emplace_back("-Wreorder");
-  if (has("Wno-deprecated-declarations"))
-    Command.SharedFlags.emplace_back("-Wno-deprecated-declarations");
-  for (const std::string &Kind : getToolFlags("Werror")) {
-    if (Kind == "all-warnings")
-      Command.SharedFlags.emplace_back("-Werror");
-    else if (Kind == "reorder" || Kind == "deprecated-declarations")
-      Command.SharedFlags.push_back("-Werror=" + Kind);
-  }
+  // The names of static variables would otherwise depend on the file's path.
+  if (getBoolean("relocatable-device-code").value_or(false) || has("device-c"))
+    add(Command.ClangFlags, {"-fgpu-rdc", "-cuid=0", "-D__CUDACC_RDC__"});
 }
 
 NvccCommand Translator::run() {
-  Command.SharedFlags = {
+  Command.ClangFlags = {
       "-std=gnu++17", "-include", getHome() + "/include/nvcc_compat.h",
       // From version 18, clang mangles some templates unlike GCC and nvcc.
       "-fclang-abi-compat=17",
-      // Errors for clang, and at most warnings for nvcc.
-      "-Wno-c++11-narrowing", "-Wno-register",
-      "-Wno-reserved-user-defined-literal",
-      // GCC accepts these without a word.
-      "-Wno-vla-cxx-extension",
-      // These would speak of the translation, not of the user's code.
-      "-Wno-unknown-cuda-version", "-Wno-unknown-warning-option",
-      "-Wno-ignored-optimization-argument", "-Qunused-arguments"};
-  // nvcc always optimises device code, and never assumes that pointers to
-  // different types are to different memory. Much CUDA code relies on that.
-  Command.DeviceFlags = {"-O3", "-fno-strict-aliasing"};
+      // Several of clang's warnings are errors by default, and not for nvcc.
+      "-Wno-everything", "-Qunused-arguments",
+      // nvcc always optimises device code. It never assumes that pointers to
+      // different types are to different memory, that a function returns a
+      // value, or that an argument has been set. Much CUDA code relies on that.
+      "-O3", "-fno-strict-aliasing", "-fno-strict-return", "-Xclang",
+      "-no-enable-noundef-analysis"};
+  if (const std::string Dialect = findDialectPlugin(); !Dialect.empty())
+    Command.ClangFlags.push_back("-fplugin=" + Dialect);
+  // These releases turn the dialect's conversions back into their own.
+  if (LLVM_VERSION_MAJOR < 21)
+    Command.ClangFlags.emplace_back("-fno-strict-float-cast-overflow");
 
   readProductAndFiles();
   translateHostCode();
@@ -295,7 +250,6 @@ NvccCommand Translator::run() {
   translateLanguage();
   translateArithmetic();
   translateCodeGeneration();
-  translateWarnings();
   return std::move(Command);
 }
 

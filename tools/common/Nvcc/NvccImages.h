@@ -3,7 +3,7 @@
 #ifndef CONVERGENTUNROLL_TOOLS_COMMON_NVCC_NVCCIMAGES_H
 #define CONVERGENTUNROLL_TOOLS_COMMON_NVCC_NVCCIMAGES_H
 
-#include "NvccFlags.h"
+#include "NvccCommand.h"
 #include "NvccOptions.h"
 
 namespace convergent_unroll::tools {

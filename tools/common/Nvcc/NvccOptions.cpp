@@ -9,6 +9,7 @@
 #include "common/Process/Files.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Process.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
@@ -40,7 +41,6 @@ static constexpr Option Options[] = {
      NvccArgument::Translated},
     {"dependency-output", "MF", Valued, NvccArgument::Translated},
     {"generate-dependency-targets", "MP", Switch, NvccArgument::Translated},
-    {"dependency-target-name", "MT", Valued, NvccArgument::Translated},
     {"output-file", "o", Valued, NvccArgument::Translated},
     {"output-directory", "odir", Valued, NvccArgument::Translated},
     {"pre-include", "include", Valued, NvccArgument::Translated},
@@ -49,12 +49,8 @@ static constexpr Option Options[] = {
     {"include-path", "I", Valued, NvccArgument::Translated},
     {"system-include", "isystem", Valued, NvccArgument::Translated},
     {"compiler-bindir", "ccbin", Valued, NvccArgument::Translated},
-    {"profile", "pg", Switch, NvccArgument::Translated},
-    {"debug", "g", Switch, NvccArgument::Translated},
     {"generate-line-info", "lineinfo", Switch, NvccArgument::Translated},
     {"optimize", "O", Valued, NvccArgument::Translated},
-    {"ftemplate-backtrace-limit", "ftemplate-backtrace-limit", Valued,
-     NvccArgument::Translated},
     {"ftemplate-depth", "ftemplate-depth", Valued, NvccArgument::Translated},
     {"no-exceptions", "noeh", Switch, NvccArgument::Translated},
     {"x", "x", Valued, NvccArgument::Translated},
@@ -66,16 +62,10 @@ static constexpr Option Options[] = {
      NvccArgument::Translated},
     {"compiler-options", "Xcompiler", Valued, NvccArgument::Translated},
     {"ptxas-options", "Xptxas", Valued, NvccArgument::Translated},
-    {"fatbin-options", "Xfatbin", Valued, NvccArgument::Translated},
-    {"static-global-template-stub", "static-global-template-stub", Valued,
-     NvccArgument::Translated},
-    {"device-entity-has-hidden-visibility",
-     "device-entity-has-hidden-visibility", Valued, NvccArgument::Translated},
     {"forward-unknown-to-host-compiler", "forward-unknown-to-host-compiler",
      Switch, NvccArgument::Translated},
     {"forward-unknown-opts", "forward-unknown-opts", Switch,
      NvccArgument::Translated},
-    {"verbose", "v", Switch, NvccArgument::Translated},
     {"gpu-architecture", "arch", Valued, NvccArgument::Translated},
     {"gpu-code", "code", Valued, NvccArgument::Translated},
     {"generate-code", "gencode", Valued, NvccArgument::Translated},
@@ -87,14 +77,6 @@ static constexpr Option Options[] = {
     {"prec-sqrt", "prec-sqrt", Valued, NvccArgument::Translated},
     {"fmad", "fmad", Valued, NvccArgument::Translated},
     {"default-stream", "default-stream", Valued, NvccArgument::Translated},
-    {"disable-warnings", "w", Switch, NvccArgument::Translated},
-    {"Wreorder", "Wreorder", Switch, NvccArgument::Translated},
-    {"Wno-deprecated-declarations", "Wno-deprecated-declarations", Switch,
-     NvccArgument::Translated},
-    {"Werror", "Werror", Valued, NvccArgument::Translated},
-    {"resource-usage", "res-usage", Switch, NvccArgument::Translated},
-    {"no-compress", "no-compress", Switch, NvccArgument::Translated},
-    {"compress-mode", "compress-mode", Valued, NvccArgument::Translated},
     {"options-file", "optf", Valued, NvccArgument::Translated},
 
     {"link", "link", Switch, NvccArgument::Irrelevant},
@@ -153,6 +135,33 @@ static constexpr Option Options[] = {
     {"diag-suppress", "diag-suppress", Valued, NvccArgument::Irrelevant},
     {"diag-warn", "diag-warn", Valued, NvccArgument::Irrelevant},
     {"brief-diagnostics", "brief-diag", Valued, NvccArgument::Irrelevant},
+    {"dependency-target-name", "MT", Valued, NvccArgument::Irrelevant},
+    {"profile", "pg", Switch, NvccArgument::Irrelevant},
+    {"debug", "g", Switch, NvccArgument::Irrelevant},
+    {"ftemplate-backtrace-limit", "ftemplate-backtrace-limit", Valued,
+     NvccArgument::Irrelevant},
+    {"fatbin-options", "Xfatbin", Valued, NvccArgument::Irrelevant},
+    {"static-global-template-stub", "static-global-template-stub", Valued,
+     NvccArgument::Irrelevant},
+    {"device-entity-has-hidden-visibility",
+     "device-entity-has-hidden-visibility", Valued, NvccArgument::Irrelevant},
+    {"verbose", "v", Switch, NvccArgument::Irrelevant},
+    {"disable-warnings", "w", Switch, NvccArgument::Irrelevant},
+    {"Wreorder", "Wreorder", Switch, NvccArgument::Irrelevant},
+    {"Wno-deprecated-declarations", "Wno-deprecated-declarations", Switch,
+     NvccArgument::Irrelevant},
+    {"Werror", "Werror", Valued, NvccArgument::Irrelevant},
+    {"resource-usage", "res-usage", Switch, NvccArgument::Irrelevant},
+    {"no-compress", "no-compress", Switch, NvccArgument::Irrelevant},
+    {"compress-mode", "compress-mode", Valued, NvccArgument::Irrelevant},
+    {"keep", "keep", Switch, NvccArgument::Irrelevant},
+    {"save-temps", "save-temps", Switch, NvccArgument::Irrelevant},
+    {"keep-device-functions", "keep-device-functions", Switch,
+     NvccArgument::Irrelevant},
+    {"optimization-info", "opt-info", Valued, NvccArgument::Irrelevant},
+    {"time", "time", Valued, NvccArgument::Irrelevant},
+    {"fdevice-time-trace", "fdevice-time-trace", Valued,
+     NvccArgument::Irrelevant},
     {"cudafe-options", "Xcudafe", Valued, NvccArgument::Irrelevant},
 
     {"device-debug", "G", Switch, NvccArgument::Untranslatable},
@@ -161,20 +170,12 @@ static constexpr Option Options[] = {
     {"gen-opt-lto", "gen-opt-lto", Switch, NvccArgument::Untranslatable},
     {"restrict", "restrict", Switch, NvccArgument::Untranslatable},
     {"entries", "e", Valued, NvccArgument::Untranslatable},
-    {"keep", "keep", Switch, NvccArgument::Untranslatable},
-    {"save-temps", "save-temps", Switch, NvccArgument::Untranslatable},
-    {"keep-device-functions", "keep-device-functions", Switch,
-     NvccArgument::Untranslatable},
     {"extensible-whole-program", "ewp", Switch, NvccArgument::Untranslatable},
     {"compile-as-tools-patch", "astoolspatch", Switch,
      NvccArgument::Untranslatable},
     {"device-stack-protector", "device-stack-protector", Valued,
      NvccArgument::Untranslatable},
     {"sanitize", "sanitize", Valued, NvccArgument::Untranslatable},
-    {"optimization-info", "opt-info", Valued, NvccArgument::Untranslatable},
-    {"time", "time", Valued, NvccArgument::Untranslatable},
-    {"fdevice-time-trace", "fdevice-time-trace", Valued,
-     NvccArgument::Untranslatable},
     {"fdevice-syntax-only", "fdevice-syntax-only", Switch,
      NvccArgument::Untranslatable},
     {"dont-use-profile", "noprof", Switch, NvccArgument::Untranslatable},
@@ -288,7 +289,7 @@ Arguments tools::splitNvccWords(StringRef Text) {
 }
 
 static Error expandInto(Arguments &Result, ArrayRef<std::string> Words,
-                        StringRef Directory, unsigned Depth) {
+                        StringRef Directory, Arguments *Read, unsigned Depth) {
   constexpr unsigned MaxDepth = 15;
   while (!Words.empty()) {
     const ArrayRef<std::string> Before = Words;
@@ -302,11 +303,13 @@ static Error expandInto(Arguments &Result, ArrayRef<std::string> Words,
       if (Depth == MaxDepth)
         return createStringError("the options file '" + Path +
                                  "' includes itself");
+      if (Read)
+        Read->push_back(getAbsolutePath(Directory, Path));
       auto Buffer = readFile(resolvePath(Directory, Path));
       if (!Buffer)
         return Buffer.takeError();
       if (Error Err = expandInto(Result, splitNvccWords(getText(**Buffer)),
-                                 Directory, Depth + 1))
+                                 Directory, Read, Depth + 1))
         return Err;
     }
   }
@@ -314,9 +317,20 @@ static Error expandInto(Arguments &Result, ArrayRef<std::string> Words,
 }
 
 Expected<Arguments> tools::expandOptionsFiles(ArrayRef<std::string> Words,
-                                              StringRef Directory) {
+                                              StringRef Directory,
+                                              Arguments *Read) {
   Arguments Result;
-  if (Error Err = expandInto(Result, Words, Directory, /*Depth=*/0))
+  if (Error Err = expandInto(Result, Words, Directory, Read, /*Depth=*/0))
     return Err;
   return Result;
+}
+
+Arguments tools::addFlagsOfEnvironment(ArrayRef<std::string> Words) {
+  const auto Read = [](StringRef Name) {
+    return splitNvccWords(sys::Process::GetEnv(Name).value_or(""));
+  };
+  Arguments All = Read("NVCC_PREPEND_FLAGS");
+  append_range(All, Words);
+  append_range(All, Read("NVCC_APPEND_FLAGS"));
+  return All;
 }

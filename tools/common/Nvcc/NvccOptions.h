@@ -15,9 +15,9 @@ struct NvccArgument {
     Input,
     /// nvcc 13.0 has no such option.
     Unknown,
-    /// It changes the object in a way that clang cannot follow.
+    /// It changes device code in a way that clang cannot follow.
     Untranslatable,
-    /// It has no bearing on what an object does.
+    /// It has no bearing on what device code does.
     Irrelevant,
     /// The command makes something other than objects or a program.
     OtherProduct,
@@ -46,8 +46,13 @@ Arguments splitNvccList(llvm::StringRef List);
 Arguments splitNvccWords(llvm::StringRef Text);
 
 /// Replaces each --options-file, taken from \p Directory, by its contents.
+/// The files' paths are added to \p Read.
 llvm::Expected<Arguments> expandOptionsFiles(llvm::ArrayRef<std::string> Words,
-                                             llvm::StringRef Directory);
+                                             llvm::StringRef Directory,
+                                             Arguments *Read = nullptr);
+
+/// \p Words between those of NVCC_PREPEND_FLAGS and NVCC_APPEND_FLAGS.
+Arguments addFlagsOfEnvironment(llvm::ArrayRef<std::string> Words);
 
 } // namespace convergent_unroll::tools
 

@@ -52,16 +52,25 @@ StringRef tools::getText(const MemoryBuffer &Buffer) {
 
 Error tools::writeFile(StringRef Path,
                        function_ref<void(raw_ostream &)> Print) {
+  // The file that a link leads to is replaced, and the link stays.
+  if (SmallString<128> Real;
+      sys::fs::is_symlink_file(Path) && sys::fs::is_regular_file(Path) &&
+      !sys::fs::real_path(Path, Real) && !isSameFile(Path, "/dev/stdout"))
+    return writeFile(Real, Print);
   sys::fs::file_status Status;
   if (sys::fs::status(Path, Status, /*follow=*/false) ||
       sys::fs::is_regular_file(Status))
-    return writeToOutput(Path, [&](raw_ostream &OS) {
+    return writeToOutput(Path, [&](raw_ostream &OS) -> Error {
       Print(OS);
       OS.flush();
-      return Error::success();
+      // A stream that still holds an error when it goes ends the program.
+      auto &File = static_cast<raw_fd_ostream &>(OS);
+      const std::error_code Code = File.error();
+      File.clear_error();
+      return Code ? createFileError(Path, Code) : Error::success();
     });
 
-  // Renaming a new file over a link, a pipe or a device would destroy it.
+  // Renaming a new file over a pipe or a device would destroy it.
   std::error_code Code;
   raw_fd_ostream OS(Path, Code);
   if (!Code) {

@@ -36,7 +36,8 @@ readFile(llvm::StringRef Path);
 llvm::StringRef getText(const llvm::MemoryBuffer &Buffer);
 
 /// Replaces the file at \p Path, or leaves it as it was if writing fails. "-"
-/// is standard output. A link, a pipe or a device is written through.
+/// is standard output. A link is followed, and a pipe or a device is written
+/// through.
 llvm::Error writeFile(llvm::StringRef Path,
                       llvm::function_ref<void(llvm::raw_ostream &)> Print);
 

@@ -3,6 +3,7 @@
 #include "CompileCommand.h"
 #include "Project.h"
 #include "common/Process/Cleanup.h"
+#include "common/Process/Shell.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"

@@ -1,8 +1,7 @@
 //===- CompileCommand.cpp - Finds the compiler in a command ---------------===//
 
 #include "CompileCommand.h"
-#include "common/Clang/Toolkit.h"
-#include "common/Nvcc/NvccFlags.h"
+#include "common/Nvcc/Installation.h"
 #include "common/Nvcc/NvccOptions.h"
 #include "common/Process/Files.h"
 #include "llvm/ADT/StringExtras.h"
@@ -13,46 +12,6 @@
 using namespace llvm;
 using namespace convergent_unroll;
 using namespace convergent_unroll::tools;
-
-/// Takes one word, and removes its quotes as a POSIX shell does.
-static std::string takeShellWord(StringRef &Line) {
-  std::string Word;
-  char Quote = 0;
-  for (; !Line.empty(); Line = Line.drop_front()) {
-    const char Next = Line[0];
-    if (!Quote && (isSpace(Next) || StringRef("&|;<>").contains(Next)))
-      break;
-    const bool Escapes =
-        Next == '\\' && Line.size() > 1 &&
-        (!Quote || (Quote == '"' && StringRef("\"\\$`").contains(Line[1])));
-    if (Escapes) {
-      Line = Line.drop_front();
-      Word += Line[0];
-    } else if (Quote ? Next == Quote : Next == '"' || Next == '\'') {
-      Quote = Quote ? 0 : Next;
-    } else {
-      Word += Next;
-    }
-  }
-  return Word;
-}
-
-std::vector<Arguments> tools::splitShellLine(StringRef Line) {
-  std::vector<Arguments> Commands(1);
-  while (!(Line = Line.ltrim()).empty()) {
-    const StringRef AfterDescriptor = Line.ltrim("0123456789");
-    if (AfterDescriptor.starts_with(">") || AfterDescriptor.starts_with("<")) {
-      Line = AfterDescriptor.ltrim("<>&").ltrim();
-      takeShellWord(Line);
-    } else if (StringRef("&|;").contains(Line[0])) {
-      Line = Line.ltrim("&|;");
-      Commands.emplace_back();
-    } else {
-      Commands.back().push_back(takeShellWord(Line));
-    }
-  }
-  return Commands;
-}
 
 static bool isKnownCompiler(StringRef Word) {
   static const Regex Names(
@@ -130,12 +89,13 @@ Expected<Arguments> tools::getClangFlags(ArrayRef<std::string> Command,
 
   if (Name == "nvcc_wrapper")
     undoNvccWrapper(*Flags, File);
-  Expected<Arguments> Words = expandOptionsFiles(*Flags, Directory);
+  Expected<Arguments> Words =
+      expandOptionsFiles(addFlagsOfEnvironment(*Flags), Directory);
   if (!Words)
     return Words.takeError();
-  Arguments Result = translateNvccFlags(*Words);
-  if (const std::string Toolkit = findToolkitOf(Command[0], Directory);
-      !Toolkit.empty())
-    Result.push_back("--cuda-path=" + Toolkit);
-  return Result;
+  const std::string Nvcc = Name == "nvcc_wrapper" ? "nvcc"
+                           : StringRef(Command[0]).contains('/')
+                               ? getAbsolutePath(Directory, Command[0])
+                               : Command[0];
+  return translateNvccCommand(Nvcc, NvccCommand::parse(*Words));
 }

@@ -9,10 +9,6 @@
 
 namespace convergent_unroll::tools {
 
-/// The commands that `&&`, `;` and the like separate in a line for a shell, as
-/// words, without their redirections. Nothing is expanded.
-std::vector<Arguments> splitShellLine(llvm::StringRef Line);
-
 /// The position of the compiler in \p Words, after any launchers such as
 /// ccache or env. Nothing if this is no compile.
 std::optional<size_t> findCompiler(llvm::ArrayRef<std::string> Words);

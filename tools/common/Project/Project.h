@@ -7,6 +7,12 @@
 
 namespace convergent_unroll::tools {
 
+/// The jobs for a file that the user names, with clang's \p Flags. CUDA is
+/// compiled as unroll-nvcc compiles it, unless the flags load the plugin, which
+/// shows that the user builds with clang.
+std::vector<Job> createJobsForNamedFile(llvm::StringRef File,
+                                        llvm::ArrayRef<std::string> Flags);
+
 /// The jobs for the device code in \p Path, a compile_commands.json or its
 /// directory, or only for \p Files if there are any.
 llvm::Expected<std::vector<Job>>

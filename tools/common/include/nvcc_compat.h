@@ -81,6 +81,9 @@
 #define __cluster_dims__(...)                                                  \
   _Pragma("GCC error \"clang lacks __cluster_dims__\"")
 #endif
+#else
+#undef __managed__
+#define __managed__ __device__
 #endif
 
 //===-- Mathematics -------------------------------------------------------===//
@@ -119,6 +122,62 @@ __NVCC_COMPAT_MIN_MAX(u, unsigned, unsigned, unsigned)
 __NVCC_COMPAT_MIN_MAX(ll, long long, long long, long long)
 __NVCC_COMPAT_MIN_MAX(ull, unsigned long long, unsigned long long,
                       unsigned long long)
+
+//===-- Functions that mean something else in clang -----------------------===//
+
+// Of two overloads that are otherwise equal, clang prefers the one with this.
+#define __NVCC_COMPAT_INSTEAD                                                  \
+  static __device__ __forceinline__ __attribute__((enable_if(true, "")))
+
+// clang multiplies repeatedly, and in float.
+__NVCC_COMPAT_INSTEAD double pow(float __base, int __exponent) {
+  return ::pow((double)__base, (double)__exponent);
+}
+__NVCC_COMPAT_INSTEAD double pow(double __base, int __exponent) {
+  return ::pow(__base, (double)__exponent);
+}
+
+// clang's has 32 bits.
+__NVCC_COMPAT_INSTEAD clock_t clock() { return clock64(); }
+
+namespace std {
+using ::clock;
+using ::pow;
+} // namespace std
+
+// clang's scoped minima and maxima are always signed.
+#define __NVCC_COMPAT_EXTREME(Name, Operation, Type, Register)                 \
+  __NVCC_COMPAT_INSTEAD Type Name(Type *__address, Type __value) {             \
+    asm volatile("atom." Operation " %0, [%1], %2;"                            \
+                 : "=" Register(__value)                                       \
+                 : "l"(__address), Register(__value)                           \
+                 : "memory");                                                  \
+    return __value;                                                            \
+  }
+#define __NVCC_COMPAT_EXTREMES(Name, Operation)                                \
+  __NVCC_COMPAT_EXTREME(Name, Operation ".u32", unsigned, "r")                 \
+  __NVCC_COMPAT_EXTREME(Name, Operation ".u64", unsigned long long, "l")
+__NVCC_COMPAT_EXTREMES(atomicMin_block, "cta.min")
+__NVCC_COMPAT_EXTREMES(atomicMax_block, "cta.max")
+__NVCC_COMPAT_EXTREMES(atomicMin_system, "sys.min")
+__NVCC_COMPAT_EXTREMES(atomicMax_system, "sys.max")
+
+// clang's comes with a fence for the whole system.
+#define __NVCC_COMPAT_CAS(Bits, Type, Register)                                \
+  __NVCC_COMPAT_INSTEAD Type atomicCAS(Type *__address, Type __compared,       \
+                                       Type __value) {                         \
+    asm volatile("atom.cas." Bits " %0, [%1], %2, %3;"                         \
+                 : "=" Register(__value)                                       \
+                 : "l"(__address), Register(__compared), Register(__value)     \
+                 : "memory");                                                  \
+    return __value;                                                            \
+  }
+__NVCC_COMPAT_CAS("b32", int, "r")
+__NVCC_COMPAT_CAS("b32", unsigned, "r")
+__NVCC_COMPAT_CAS("b64", unsigned long long, "l")
+#if __CUDA_ARCH__ >= 700
+__NVCC_COMPAT_CAS("b16", unsigned short, "h")
+#endif
 
 //===-- Loads and stores with cache hints ---------------------------------===//
 

@@ -40,7 +40,7 @@ struct Tuning {
 /// For what unroll-tune measured, which replaces the model's advice on loops.
 void adviseFromTuning(const Tuning &Tuned, Kernel &K);
 /// "measured on an H100: 154 us by default, 96 us tuned (1.60x)".
-std::string describeTimes(const Measurement &Times);
+std::string describeTimes(const Measurements &Times);
 
 /// A suggestion of the whole report.
 struct RankedSuggestion {

@@ -78,7 +78,7 @@ void report::adviseOnUnrolling(const Records &Choices,
     }
 }
 
-std::string report::describeTimes(const Measurement &Times) {
+std::string report::describeTimes(const Measurements &Times) {
   return formatv(
       "measured{0}{1}: {2:F0} us by default, {3:F0} us tuned ({4:F2}x)",
       Times.Card.empty() ? "" : " on ", Times.Card, Times.DefaultMicroseconds,
@@ -86,40 +86,44 @@ std::string report::describeTimes(const Measurement &Times) {
       Times.DefaultMicroseconds / Times.ChosenMicroseconds);
 }
 
-/// The entry that the plugin would use for \p Name in a compile of \p K.
-template <typename EntryType>
-static const EntryType *findEntry(const std::vector<EntryType> &Entries,
-                                  StringRef Name, const Kernel &K) {
-  const EntryType *Best = nullptr;
-  unsigned MostShared = 0;
-  for (const EntryType &Entry : Entries) {
-    if (Entry.Name != Name || !isSameArch(Entry.Arch, K.Arch))
-      continue;
-    if (const unsigned Shared = countSharedComponents(Entry.File, K.Input);
-        Shared > MostShared)
-      std::tie(Best, MostShared) = std::pair(&Entry, Shared);
+/// The entry that the plugin would use for \p K, as far as the keys of its
+/// loops tell.
+static const TunedKernel *findEntry(const TuningFile &Tuning, const Kernel &K) {
+  const TunedKernel *Best = nullptr;
+  for (const TunedKernel &Entry : Tuning.Kernels) {
+    const unsigned Shared = countSharedComponents(Entry.File, K.Input);
+    const bool HasItsLoops = all_of(Entry.Loops, [&](const TunedLoop &Loop) {
+      return !Loop.Choice || findLoop(K, Loop.Key);
+    });
+    if (Entry.Name == K.Instances.front().Symbol &&
+        isSameArch(Entry.Arch, K.Arch) && HasItsLoops &&
+        (Shared || Entry.hasChoices()) &&
+        (!Best || Shared > countSharedComponents(Best->File, K.Input)))
+      Best = &Entry;
   }
   return Best;
 }
 
-static std::optional<Measurement> readTimes(const TuningFile::Entry &Entry) {
-  const json::Object *Found = Entry.Measured.getObject("measurements");
-  if (!Found)
-    return std::nullopt;
-  const json::Object &Fields = *Found;
-  const std::optional<double> Default = Fields.getNumber("default_us");
-  const std::optional<double> Chosen = Fields.getNumber("chosen_us");
-  if (Default <= 0 || Chosen <= 0)
-    return std::nullopt;
-  return Measurement{Fields.getString("card").value_or("").str(), *Default,
-                     *Chosen};
+static std::map<std::string, LoopChoice> getChoices(const TuningFile &Tuning,
+                                                    const TunedKernel *Entry,
+                                                    const Kernel &K) {
+  std::map<std::string, LoopChoice> Choices;
+  for (const UnlistedLoop &Loop : Tuning.Loops)
+    if (isSameArch(Loop.Arch, K.Arch) && findLoop(K, Loop.Key))
+      Choices[Loop.Key] = Loop.Choice;
+  if (Entry)
+    for (const TunedLoop &Loop : Entry->Loops)
+      if (Loop.Choice)
+        Choices[Loop.Key] = *Loop.Choice;
+  return Choices;
 }
 
 void report::adviseFromTuning(const Tuning &Tuned, Kernel &K) {
   Instance &I = K.Instances.front();
-  const auto *Entry = findEntry(Tuned.Contents.Kernels, I.Symbol, K);
-  if (Entry)
-    I.Measured = readTimes(*Entry);
+  const TunedKernel *Entry = findEntry(Tuned.Contents, K);
+  if (Entry && Entry->Measured && Entry->Measured->DefaultMicroseconds > 0 &&
+      Entry->Measured->ChosenMicroseconds > 0)
+    I.Measured = Entry->Measured;
 
   Suggestion Template;
   Template.Kind = SuggestionKind::Tuned;
@@ -132,17 +136,14 @@ void report::adviseFromTuning(const Tuning &Tuned, Kernel &K) {
   const unsigned Cap = Entry ? Entry->MaxRegisters : 0;
 
   std::vector<Suggestion> Measured;
-  for (const TuningFile::LoopEntry &Loop : Tuned.Contents.Loops) {
-    const LoopRow *Row = findLoop(K, Loop.Name);
-    if (!Row || findEntry(Tuned.Contents.Loops, Loop.Name, K) != &Loop)
-      continue;
+  for (const auto &[Key, Choice] : getChoices(Tuned.Contents, Entry, K)) {
     Suggestion &S = Measured.emplace_back(Template);
-    S.Where = Row->Where;
-    S.Keys = {Loop.Name};
-    S.Reason = "unroll-tune chose " + formatChoice(Loop.Choice) +
-               " for this loop" + Times;
+    S.Where = findLoop(K, Key)->Where;
+    S.Keys = {Key};
+    S.Reason =
+        "unroll-tune chose " + formatChoice(Choice) + " for this loop" + Times;
     // The time was measured with the cap, which a pragma does not bring.
-    S.Pragma = Cap ? "" : getPragma(Loop.Choice);
+    S.Pragma = Cap ? "" : getPragma(Choice);
     S.Change = "add " + S.Flag;
     if (!S.Pragma.empty())
       S.Change += ", or put '" + S.Pragma + "' before the loop";

@@ -3,6 +3,7 @@
 #ifndef CONVERGENTUNROLL_UNROLL_REPORT_MODEL_REPORT_H
 #define CONVERGENTUNROLL_UNROLL_REPORT_MODEL_REPORT_H
 
+#include "ConvergentUnroll/Tuning/TuningFile.h"
 #include "InitiationInterval.h"
 #include "LaneAddresses.h"
 #include "common/Clang/Records.h"
@@ -117,13 +118,6 @@ enum class SuggestionKind : std::uint8_t {
   Restrict,
 };
 
-/// A kernel's total times in one run of the program, by unroll-tune.
-struct Measurement {
-  std::string Card;
-  double DefaultMicroseconds = 0;
-  double ChosenMicroseconds = 0;
-};
-
 struct Suggestion : Row {
   SuggestionKind Kind = SuggestionKind::Unroll;
   /// What is wrong, and what to do about it; both are clauses.
@@ -138,7 +132,7 @@ struct Suggestion : Row {
   double Weight = 0;
   /// Ranks it last, since the change takes more than one line.
   bool IsMinor = false;
-  std::optional<Measurement> Measured;
+  std::optional<Measurements> Measured;
 
   /// The most promising suggestion has the least.
   using Rank = std::tuple<bool, SuggestionKind, double>;
@@ -188,7 +182,7 @@ struct Instance {
   std::optional<Cost> Stock;
   std::optional<Cost> Plugin;
   std::optional<unsigned> NvccRegisters;
-  std::optional<Measurement> Measured;
+  std::optional<Measurements> Measured;
   BlockChoice Block;
   /// The block size that the occupancy is for, if it depends on one.
   std::optional<unsigned> BlockThreads;

@@ -124,7 +124,7 @@ json::Object report::describeAsJSON(const ChannelRow &Operation) {
                          {"depth", json::toJSON(Operation.Depth)}});
 }
 
-static json::Value describe(const std::optional<Measurement> &Times) {
+static json::Value describe(const std::optional<Measurements> &Times) {
   if (!Times)
     return nullptr;
   return json::Object{{"card", text(Times->Card)},

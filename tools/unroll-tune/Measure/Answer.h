@@ -10,19 +10,17 @@ namespace convergent_unroll::tune {
 /// What becomes of one measured kernel.
 struct Decision {
   const Contest *Of;
-  /// Never null; the untuned code if nothing is changed.
+  /// Null if the program's own kernel stays.
   const Trial *Code;
-  Choices Loops;
-  /// Why its best candidate was passed over, if it was.
-  std::string Note;
 
+  /// What gives Code, which must not be null.
+  const Candidate &getSetting() const;
   /// The microseconds of all its launches.
   double getTime() const;
   double getSaving() const;
 };
 
-/// Decides the kernels that are fully measured, the largest saving first. A
-/// loop that several of them hold gets one choice, which suits them all.
+/// Decides the kernels that are fully measured, the largest saving first.
 std::vector<Decision> decide(llvm::ArrayRef<const Contest *> Contests);
 
 } // namespace convergent_unroll::tune

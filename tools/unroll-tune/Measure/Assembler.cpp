@@ -1,10 +1,12 @@
 //===- Assembler.cpp - From PTX to code that can launch -------------------===//
 
 #include "Assembler.h"
+#include "ConvergentUnroll/Cost/BackEnd/Flags.h"
 #include "ConvergentUnroll/Support/LLVMCompat.h"
 #include "ConvergentUnroll/Target/Occupancy.h"
 #include "Options.h"
 #include "common/Clang/Toolkit.h"
+#include "common/Ptx/KernelPtx.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/ThreadPool.h"
@@ -57,25 +59,17 @@ Error Assembler::assemble(const PreparedKernel &K, Trial &T) const {
     const size_t Body = Text.find("\n{", Text.find(".entry " + K.Symbol + "("));
     Path = T.Cubin + ".ptx";
     if (Error Err = tools::writeFile(Path, [&](raw_ostream &OS) {
-          OS << Text.take_front(Body) << "\n.maxnreg " << T.Setting.MaxRegisters
+          OS << Text.take_front(Body)
+             << tools::getCapDirective(T.Setting.MaxRegisters)
              << Text.substr(Body);
         }))
       return Err;
   }
-  Expected<tools::PtxasResults> Kernels =
-      tools::assemble(getJob(K), Path, T.Cubin);
+  Expected<PtxasResults> Kernels = tools::assemble(getJob(K), Path, T.Cubin);
   if (!Kernels)
     return Kernels.takeError();
   T.Resources = Kernels->lookup(K.Symbol);
   return Error::success();
-}
-
-static int64_t getNeededThreads(const Contest &C) {
-  if (C.NeededThreads)
-    return C.NeededThreads;
-  return std::min<int64_t>(
-      C.Kernel.MaxThreads,
-      Multiprocessor::getLargestBlock(C.getDefault().Resources.Registers));
 }
 
 void Assembler::assemble(Contest &C) {
@@ -94,21 +88,20 @@ void Assembler::assemble(Contest &C) {
   Pool.wait();
 
   for (Trial *T : New) {
-    // A build that was asked for by name is measured whatever it takes.
-    if (!T->Setting.Name.empty())
-      continue;
-    const tools::PtxasResult &R = T->Resources;
-    if (R.SpillBytes > C.getDefault().Resources.SpillBytes + BadSpillBytes)
+    // A build that has a name is measured whatever it takes.
+    const bool IsNamed = !T->Setting.Name.empty();
+    const PtxasResult &R = T->Resources;
+    if (!IsNamed &&
+        R.SpillBytes > C.getDefault().Resources.SpillBytes + BadSpillBytes)
       T->judge(Verdict::Dropped, "it spills " + Twine(R.SpillBytes) + " bytes");
-    if (Multiprocessor::getLargestBlock(R.Registers) >= getNeededThreads(C))
+    if (C.fitsLargestBlock(*T) || Folder.IsComparison)
       continue;
-    T->judge(Verdict::Dropped, "a block of " + Twine(getNeededThreads(C)) +
-                                   " threads could not launch");
-    if (const std::vector<unsigned> Caps = getCaps(C, *T); !Caps.empty()) {
-      Candidate Capped = T->Setting;
-      Capped.MaxRegisters = Caps.back();
-      C.add(Capped);
-    }
+    if (!IsNamed)
+      T->judge(Verdict::Dropped, "a block of " + Twine(C.NeededThreads) +
+                                     " threads could not launch");
+    if (const std::vector<unsigned> Caps = getCaps(C, *T);
+        !Caps.empty() && (T != &C.getStock() || T == &C.getDefault()))
+      C.add({"", T->Setting.Loops, T->Setting.Code, Caps.back()});
   }
   if (C.Trials.back().Cubin.empty())
     assemble(C);
@@ -129,8 +122,12 @@ std::vector<unsigned> Assembler::getCaps(const Contest &C,
   // Fewer registers let more warps in. A cap above what the code uses also
   // tells ptxas that it may take more, and keep more loads in flight.
   std::vector<unsigned> Below, Above;
+  // A cap in the PTX would override the user's -maxrregcount.
+  BackEndFlags Flags;
+  Flags.PtxasFlags = C.Kernel.PtxasFlags;
   for (const unsigned Step : OccupancySteps)
-    if (Multiprocessor::getLargestBlock(Step) >= getNeededThreads(C) &&
+    if (Multiprocessor::getLargestBlock(Step) >= C.NeededThreads &&
+        Step <= Flags.getUsersRegisterLimit().value_or(Step) &&
         (!C.Kernel.BoundRegisters || Step < C.Kernel.BoundRegisters))
       (Step < T.Resources.Registers ? Below : Above).push_back(Step);
   std::vector<unsigned> Caps = ArrayRef(Below).take_back(2).vec();

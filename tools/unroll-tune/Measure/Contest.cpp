@@ -1,6 +1,7 @@
 //===- Contest.cpp - All that is known about one kernel -------------------===//
 
 #include "Contest.h"
+#include "ConvergentUnroll/Target/Occupancy.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -11,12 +12,13 @@ using namespace convergent_unroll;
 using namespace convergent_unroll::tune;
 
 /// A smaller gain is not worth an entry that must be kept up.
-static constexpr double LeastGain = 1.02;
+static constexpr double LeastGain = 1.03;
+/// How much slower one sample may get for the sake of the others.
+static constexpr double MostLoss = 1.03;
 
 StringRef tune::getName(Verdict V) {
-  static constexpr StringLiteral Names[] = {"untried",   "same",    "rounding",
-                                            "unchecked", "dropped", "trapped",
-                                            "hung",      "wrong"};
+  static constexpr StringLiteral Names[] = {"untried", "same",    "differs",
+                                            "dropped", "trapped", "hung"};
   return Names[static_cast<unsigned>(V)];
 }
 
@@ -69,43 +71,58 @@ bool Contest::isMeasured() const {
 }
 
 std::optional<double> Contest::estimate(const Trial &T) const {
-  const Trial &Stock = getStock();
   double Measured = 0;
-  double StockThere = 0;
-  double StockInAll = 0;
-  for (const auto [S, Mine, Theirs] : zip(Samples, T.Samples, Stock.Samples)) {
+  double OwnThere = 0;
+  double OwnInAll = 0;
+  for (const auto [S, Mine, Theirs] : zip(Samples, T.Samples, Own.Samples)) {
     if (Theirs.Screening.empty())
       continue;
-    const double StockTime = S.Weight * *min_element(Theirs.Screening);
-    StockInAll += StockTime;
+    const double OwnTime = S.Weight * *min_element(Theirs.Screening);
+    OwnInAll += OwnTime;
     if (Mine.Screening.empty())
       continue;
     Measured += S.Weight * *min_element(Mine.Screening);
-    StockThere += StockTime;
+    OwnThere += OwnTime;
   }
   // Where it has not run, it is taken to do as well as where it has.
-  if (StockThere == 0)
+  if (OwnThere == 0)
     return std::nullopt;
-  return Measured * StockInAll / StockThere;
+  return Measured * OwnInAll / OwnThere;
+}
+
+static double getQuantile(std::vector<double> Runs, double Quantile) {
+  sort(Runs);
+  return Runs[std::lround(Quantile * (Runs.size() - 1))];
 }
 
 std::optional<double> Contest::total(const Trial &T, double Quantile) const {
   double Sum = 0;
   for (const auto [S, Times] : zip(Samples, T.Samples)) {
-    std::vector<double> Runs = Times.Confirming;
-    if (Runs.empty())
+    if (Times.Confirming.empty())
       return std::nullopt;
-    sort(Runs);
-    Sum += S.Weight * Runs[std::lround(Quantile * (Runs.size() - 1))];
+    Sum += S.Weight * getQuantile(Times.Confirming, Quantile);
   }
   return Sum;
 }
 
-bool Contest::beatsNoise(const Trial &T) const {
-  const Trial &Default = getDefault();
-  return T.isCorrect() && total(T) && total(Default) &&
-         *total(T) * LeastGain <= *total(Default) &&
-         *total(T, 0.75) < *total(Default, 0.25);
+bool Contest::fitsLargestBlock(const Trial &T) const {
+  return Multiprocessor::getLargestBlock(T.Resources.Registers) >=
+         NeededThreads;
+}
+
+bool Contest::canShip(const Trial &T) const {
+  return (&T != &getStock() || &T == &getDefault()) && fitsLargestBlock(T);
+}
+
+bool Contest::beatsProgram(const Trial &T) const {
+  if (!T.isCorrect() || !total(T) || !total(Own))
+    return false;
+  for (const auto [Mine, Theirs] : zip(T.Samples, Own.Samples))
+    if (getQuantile(Mine.Confirming, 0.5) >
+        MostLoss * getQuantile(Theirs.Confirming, 0.5))
+      return false;
+  return *total(T) * LeastGain <= *total(Own) &&
+         *total(T, 0.75) < *total(Own, 0.25);
 }
 
 std::string Contest::describe(const Candidate &C) const {

@@ -13,16 +13,13 @@ namespace convergent_unroll::tune {
 /// From the best to the worst; a piece of code keeps the worst that it earns.
 enum class Verdict : std::uint8_t {
   Untried,
-  /// It leaves the same memory as stock clang's code.
+  /// It leaves the very bytes that the program's own kernel leaves.
   Same,
-  Rounding,
-  /// It does not, but stock clang's result is no standard for this kernel.
-  Unchecked,
+  Differs,
   /// It spills badly, or cannot be assembled, loaded or launched.
   Dropped,
   Trapped,
   Hung,
-  Wrong,
 };
 
 llvm::StringRef getName(Verdict V);
@@ -32,7 +29,7 @@ struct Trial {
   /// The first candidate that gave this code.
   Candidate Setting;
   std::string Cubin;
-  tools::PtxasResult Resources;
+  PtxasResult Resources;
   Verdict Result = Verdict::Untried;
   std::string Problem;
 
@@ -43,12 +40,8 @@ struct Trial {
   };
   std::vector<Times> Samples;
 
-  bool isCorrect() const {
-    return Result == Verdict::Same || Result == Verdict::Rounding;
-  }
-  bool canRun() const {
-    return Result < Verdict::Dropped || Result == Verdict::Wrong;
-  }
+  bool isCorrect() const { return Result == Verdict::Same; }
+  bool canRun() const { return Result < Verdict::Dropped; }
   void judge(Verdict V, const llvm::Twine &Why = "");
 };
 
@@ -61,14 +54,15 @@ struct Contest {
   std::vector<Sample> Samples;
   /// Of the program's GPU time; nothing without a profile.
   std::optional<double> Share;
-  /// The largest block that the kernel must stay able to launch with; 0 for
-  /// whatever it can without tuning.
+  /// The largest block that the program's own kernel can launch. Ours must too.
   int64_t NeededThreads = 0;
+  /// The kinds of block that the program launches cooperatively.
+  std::vector<Message> Cooperative;
   std::string Card;
 
   /// Why nothing more is measured.
   std::string Skipped;
-  /// Whether stock clang's code leaves different memory from run to run.
+  /// Whether the program's kernel leaves different memory from run to run.
   bool Varies = false;
 
   std::deque<Trial> Trials;
@@ -83,6 +77,9 @@ struct Contest {
   const Candidate *findCandidate(const Choices &Loops) const;
   const Trial &getStock() const { return *find(Kernel.getStock()); }
   const Trial &getDefault() const { return *find(Kernel.getDefault()); }
+  /// Whether a tuning file can ask for \p T, and its largest block is enough.
+  bool canShip(const Trial &T) const;
+  bool fitsLargestBlock(const Trial &T) const;
 
   bool isScreened() const;
   bool isMeasured() const;
@@ -93,8 +90,9 @@ struct Contest {
   std::optional<double> estimate(const Trial &T) const;
   /// The same by the second, with the run at \p Quantile for each sample.
   std::optional<double> total(const Trial &T, double Quantile = 0.5) const;
-  /// Whether the second measurement shows \p T to be faster than no tuning.
-  bool beatsNoise(const Trial &T) const;
+  /// Whether the second measurement shows \p T to be clearly faster than the
+  /// program's own kernel, and at no sample clearly slower.
+  bool beatsProgram(const Trial &T) const;
 
   /// Such as "scan.cu:14=8, 40 registers".
   std::string describe(const Candidate &C) const;

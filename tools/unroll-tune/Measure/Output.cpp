@@ -1,9 +1,8 @@
 //===- Output.cpp - The table and the raw results -------------------------===//
 
 #include "Output.h"
-#include "ConvergentUnroll/Target/Occupancy.h"
+#include "ConvergentUnroll/Tuning/SymbolNames.h"
 #include "Options.h"
-#include "Shared/Names.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -44,6 +43,26 @@ static std::string formatTime(double Microseconds) {
                                : formatv("{0:f1} us", Microseconds).str();
 }
 
+/// Says what insisting on the program's bits has cost, if anything.
+static void printDifferences(raw_ostream &OS, const Decision &D) {
+  const Contest &C = *D.Of;
+  const Trial *Fastest = nullptr;
+  for (const Trial &T : C.Trials)
+    if (T.Result == Verdict::Differs && C.canShip(T) && C.estimate(T) &&
+        (!Fastest || C.estimate(T) < C.estimate(*Fastest)))
+      Fastest = &T;
+  if (!Fastest)
+    return;
+  OS << getShortName(C.Kernel.Symbol) << ": ";
+  if (none_of(C.Trials, std::mem_fn(&Trial::isCorrect)))
+    OS << "every candidate's result differs from the program's; the fastest";
+  else
+    OS << "some candidates' results differ from the program's; the fastest of "
+          "those";
+  OS << ", " << C.describe(Fastest->Setting) << ", runs at "
+     << formatRatio(C.estimate(C.Own), C.estimate(*Fastest)) << '\n';
+}
+
 static void printNotes(raw_ostream &OS, ArrayRef<const Contest *> Contests) {
   for (const Contest *C : Contests) {
     const std::string Name = getShortName(C->Kernel.Symbol);
@@ -54,15 +73,11 @@ static void printNotes(raw_ostream &OS, ArrayRef<const Contest *> Contests) {
     }
     if (C->Varies)
       OS << Name << ": it does not repeat its own result\n";
-    else if (C->Own.Result == Verdict::Unchecked)
-      OS << Name << ": the program's own code and stock clang's give "
-         << "different results; are the source and the flags the same?\n";
-    else if (C->getStock().Result == Verdict::Rounding)
-      OS << Name << ": its rounding differs from run to run\n";
+    else if (none_of(C->Trials, std::mem_fn(&Trial::canRun)))
+      OS << Name << ": no candidate can run: " << C->getDefault().Problem
+         << '\n';
     for (const Trial &T : C->Trials)
-      if (T.Result == Verdict::Wrong)
-        OS << Name << ": WRONG RESULT with " << C->describe(T.Setting) << '\n';
-      else if (T.Result > Verdict::Dropped)
+      if (T.Result > Verdict::Dropped)
         OS << Name << ": " << getName(T.Result) << " with "
            << C->describe(T.Setting) << ": " << T.Problem << '\n';
   }
@@ -81,32 +96,15 @@ void tune::printTable(raw_ostream &OS, ArrayRef<Decision> Decisions,
       {"kernel", "GPU time", "saved", "over stock", "over program", "choice"}};
   for (const Decision &D : Decisions) {
     const Contest &C = *D.Of;
-    const std::string Choice =
-        C.describe({"", D.Loops, "", D.Code->Setting.MaxRegisters});
     Rows.push_back({getShortName(C.Kernel.Symbol), formatShare(C),
-                    Choice.empty() ? "-" : formatTime(D.getSaving()),
+                    D.Code ? formatTime(D.getSaving()) : "-",
                     formatRatio(C.total(C.getStock()), D.getTime()),
                     formatRatio(C.total(C.Own), D.getTime()),
-                    Choice.empty() ? "unchanged" : Choice});
+                    D.Code ? C.describe(D.getSetting()) : "unchanged"});
   }
   printRows(OS, Rows, /*EndsInText=*/true);
-
-  for (const Decision &D : Decisions) {
-    const Contest &C = *D.Of;
-    const std::string Name = getShortName(C.Kernel.Symbol);
-    if (!D.Note.empty())
-      OS << Name << ": " << D.Note << '\n';
-    if (D.Code != &C.getDefault() && D.Code->Result == Verdict::Rounding)
-      OS << Name << ": the results differ from stock clang's in rounding\n";
-    const auto GetLargest = [&](const Trial &T) {
-      return std::min<unsigned>(
-          C.Kernel.MaxThreads,
-          Multiprocessor::getLargestBlock(T.Resources.Registers));
-    };
-    if (GetLargest(*D.Code) < GetLargest(C.getDefault()))
-      OS << Name << ": its blocks can now have at most " << GetLargest(*D.Code)
-         << " threads\n";
-  }
+  for (const Decision &D : Decisions)
+    printDifferences(OS, D);
   printNotes(OS, Contests);
 }
 
@@ -122,7 +120,7 @@ void tune::printComparison(raw_ostream &OS,
       return formatRatio(Stock, C->total(T)) + " " + getName(T.Result).str();
     };
     Row R = {getShortName(C->Kernel.Symbol), formatShare(*C),
-             formatTime(*Stock), Format(C->Own)};
+             Stock ? formatTime(*Stock) : "-", Format(C->Own)};
     for (const Candidate &Build : drop_begin(C->Kernel.Candidates)) {
       Row &Head = Rows.front();
       const size_t Column =
@@ -192,10 +190,8 @@ void tune::printResults(raw_ostream &OS, ArrayRef<Decision> Decisions,
                         {"candidates", std::move(Candidates)}};
     for (const Decision &D : Decisions)
       if (D.Of == C)
-        Kernel["chosen"] = getTrialJSON(
-            *C,
-            {"", D.Loops, D.Code->Setting.Code, D.Code->Setting.MaxRegisters},
-            *D.Code);
+        Kernel["chosen"] = D.Code ? getTrialJSON(*C, D.getSetting(), *D.Code)
+                                  : getTrialJSON(*C, C->Own.Setting, C->Own);
     Kernels.push_back(std::move(Kernel));
   }
   OS << formatv("{0:1}\n",

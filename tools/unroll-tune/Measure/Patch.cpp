@@ -1,11 +1,12 @@
 //===- Patch.cpp - The choices as a diff of pragmas -----------------------===//
 
 #include "Patch.h"
+#include "ConvergentUnroll/Tuning/SymbolNames.h"
 #include "Options.h"
-#include "Shared/Channel.h"
-#include "Shared/Names.h"
+#include "Prepared.h"
 #include "common/Clang/Records.h"
 #include "common/Process/Files.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
@@ -33,30 +34,44 @@ struct Edit {
 
 static std::map<tools::Location, Wishes> getWishes(const TuningFile &Tuning) {
   std::map<tools::Location, Wishes> Places;
-  for (const TuningFile::KernelEntry &Kernel : Tuning.Kernels) {
+  for (const TunedKernel &Kernel : Tuning.Kernels) {
     if (Kernel.MaxRegisters)
       warning() << "the patch leaves out " << getShortName(Kernel.Name)
                 << ": no pragma expresses its register cap\n";
-    for (const Message &Loop : Message(Kernel.Measured).list("loops")) {
-      Wishes &W = Places[{Loop.text("source"), unsigned(Loop.number("line")),
-                          unsigned(Loop.number("column"))}];
-      const auto Entry = find_if(Tuning.Loops, [&](const TuningFile::Entry &E) {
-        return E.Name == Loop.text("key") && E.Arch == Kernel.Arch &&
-               E.File == Kernel.File;
-      });
-      if (Entry == Tuning.Loops.end() || Kernel.MaxRegisters) {
+    for (const TunedLoop &Loop : Kernel.Loops) {
+      std::string File = tools::resolvePath(Tuning.Directory, Loop.Source);
+      if (!sys::fs::exists(File))
+        File = Loop.Source;
+      Wishes &W = Places[{File, unsigned(Loop.Line), unsigned(Loop.Column)}];
+      if (!Loop.Choice || Kernel.MaxRegisters) {
         W.Pragmas.insert("");
         continue;
       }
-      const LoopChoice &Choice = Entry->Choice;
-      W.Pragmas.insert(!Choice.Count
-                           ? "#pragma clang loop unroll(full)"
-                           : "#pragma unroll " + std::to_string(Choice.Count));
+      const LoopChoice &Choice = *Loop.Choice;
+      W.Pragmas.insert(Choice.Count
+                           ? "#pragma unroll " + std::to_string(Choice.Count)
+                           : "#pragma clang loop unroll(full)");
+      if (!Loop.SourceHash.empty() && Loop.SourceHash != hashSourceFile(File))
+        W.Obstacle = "the file has changed since this loop was tuned";
       if (!Choice.BatchLoads)
         W.Obstacle = "no pragma turns batching off";
     }
   }
   return Places;
+}
+
+/// Whether it is plain that no pragma is in force after \p Lines. Clang refuses
+/// a second one, and the first may hide in a macro or under a condition.
+static bool leavesRoomForPragma(ArrayRef<StringRef> Lines) {
+  const Regex Head("^(} *)?(else|do|(else +)?(if|for|while)[ (].*\\))$");
+  for (const StringRef Line : reverse(Lines)) {
+    const StringRef Code = Line.split("//").first.trim();
+    if (Code.empty() || (Code.starts_with("/*") && Code.ends_with("*/")))
+      continue;
+    return !Code.starts_with("#") &&
+           (StringRef(";{}").contains(Code.back()) || Head.match(Code));
+  }
+  return true;
 }
 
 static Expected<Edit> getEdit(const tools::Location &Where, const Wishes &W,
@@ -78,15 +93,12 @@ static Expected<Edit> getEdit(const tools::Location &Where, const Wishes &W,
       !Regex("^(for|while|do)([^A-Za-z0-9_]|$)").match(Statement))
     return createStringError("the loop does not start a line of its own");
 
-  // Clang refuses a second unroll pragma, so one that cannot be replaced, such
-  // as one in a macro, leaves no room for ours.
   const bool Replaces = Regex("^# *pragma +((no)?unroll.*|clang +loop "
                               "+unroll(_count)?\\([^)]*\\))$")
                             .match(Above);
-  for (size_t I = Line - Replaces;
-       I > 0 && Lines[I - 1].find_first_of(";{}") == StringRef::npos; --I)
-    if (Lines[I - 1].split("//").first.contains_insensitive("unroll"))
-      return createStringError("its pragma is not on the line above it");
+  if (!Replaces && !leavesRoomForPragma(Lines.take_front(Line)))
+    return createStringError(
+        "it may have a pragma that is not on the line above it");
   const StringRef Ending = Lines.front().ends_with("\r\n") ? "\r\n" : "\n";
   return Edit{Line, Replaces, (Indent + *W.Pragmas.begin() + Ending).str()};
 }

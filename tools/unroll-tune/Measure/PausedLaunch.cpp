@@ -1,18 +1,17 @@
 //===- PausedLaunch.cpp - The tuner's end of a replay ---------------------===//
 
 #include "PausedLaunch.h"
+#include "ConvergentUnroll/Tuning/SymbolNames.h"
 #include "Options.h"
-#include "Shared/GpuLock.h"
-#include "Shared/Names.h"
-#include "llvm/ADT/StringSwitch.h"
+#include "Shared/FileLock.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
 using namespace convergent_unroll::tune;
 using Seconds = std::chrono::duration<double>;
 
-/// A candidate hangs if it takes this many times as long as stock clang's code,
-/// and some seconds more.
+/// A candidate hangs if it takes this many times as long as the program's
+/// kernel, and some seconds more.
 static constexpr double HangFactor = 30;
 static constexpr double HangSeconds = 5;
 
@@ -21,20 +20,20 @@ static std::string getCodeName(const Trial &T) {
 }
 
 std::optional<Message> PausedLaunch::ask(Message Command, Trial *Suspect) {
-  const bool IsStock = Suspect == &C.getStock();
+  const bool IsOwn = Suspect == &C.Own;
   double Patience = options::Timeout;
-  if (Suspect && !IsStock && StockSeconds > 0)
-    Patience = std::min(Patience, HangSeconds + HangFactor * StockSeconds);
+  if (Suspect && !IsOwn && OwnSeconds > 0)
+    Patience = std::min(Patience, HangSeconds + HangFactor * OwnSeconds);
 
-  const GpuLock Turn(options::Lock);
+  const FileLock Turn(options::Lock);
   const auto Start = std::chrono::steady_clock::now();
   Process.send(std::move(Command));
   std::optional<Message> Answer = Process.receive(Seconds(Patience));
   const double Taken =
       Seconds(std::chrono::steady_clock::now() - Start).count();
   S.SecondsSpent += Taken;
-  if (IsStock)
-    StockSeconds = std::max(StockSeconds, Taken);
+  if (IsOwn)
+    OwnSeconds = std::max(OwnSeconds, Taken);
   if (Answer && !Answer->get("error"))
     return Answer;
 
@@ -43,7 +42,7 @@ std::optional<Message> PausedLaunch::ask(Message Command, Trial *Suspect) {
   const std::string Why = Answer  ? Answer->text("error")
                           : Hangs ? "it did not finish in time"
                                   : "the program ended";
-  if (!Suspect || IsStock) {
+  if (!Suspect || IsOwn) {
     if (C.Skipped.empty())
       C.Skipped = IsLost ? "it cannot be replayed: " + Why : Why;
     return std::nullopt;
@@ -62,33 +61,37 @@ std::optional<Message> PausedLaunch::ask(Message Command, Trial *Suspect) {
 
 void PausedLaunch::begin(const std::string &HelpersPath) {
   const PreparedKernel &K = C.Kernel;
-  ask({{"command", "begin"},
-       {"symbol", K.Symbol},
-       {"variables", K.Variables},
-       {"formats", K.Formats},
-       {"loads_pointers", K.LoadsPointers},
-       {"prints", K.Prints},
-       {"warm", options::Cache == CacheState::Warm},
-       {"helpers", HelpersPath}});
-  Loaded.insert(&C.Own);
+  json::Array Cooperative;
+  for (const Message &Block : C.Cooperative)
+    Cooperative.push_back(json::Object(Block));
+  const std::optional<Message> Answer =
+      ask({{"command", "begin"},
+           {"symbol", K.Symbol},
+           {"variables", K.Variables},
+           {"padded_parameters", K.PaddedParameters},
+           {"cooperative", std::move(Cooperative)},
+           {"loads_pointers", K.LoadsPointers},
+           {"prints", K.Prints},
+           {"warm", options::Cache == CacheState::Warm},
+           {"helpers", HelpersPath}});
+  if (Answer)
+    C.NeededThreads =
+        std::max<int64_t>(C.NeededThreads, Answer->number("most_threads"));
 }
 
 void PausedLaunch::load(std::vector<Trial *> Trials) {
-  Trial &Stock = C.add(C.Kernel.getStock());
-  Trials.insert(Trials.begin(), &Stock);
   json::Array Cubins;
   for (const Trial *T : Trials)
-    if (T->canRun() && Loaded.insert(T).second)
+    if (T != &C.Own && T->canRun() && Loaded.insert(T).second)
       Cubins.push_back(
           json::Object{{"name", getCodeName(*T)}, {"path", T->Cubin}});
-  if (isUsable() && !Cubins.empty())
+  // The first load also saves the program's memory.
+  if (isUsable() && (Loaded.insert(&C.Own).second || !Cubins.empty()))
     if (const auto Problems =
             ask({{"command", "load"}, {"cubins", std::move(Cubins)}}))
       for (Trial *T : Trials)
         if (Problems->get(getCodeName(*T)))
           T->judge(Verdict::Dropped, Problems->text(getCodeName(*T)));
-  if (isUsable() && !Stock.canRun())
-    C.Skipped = "stock clang's code cannot run: " + Stock.Problem;
 }
 
 std::optional<PausedLaunch::Run> PausedLaunch::run(Trial &T, bool Check) {
@@ -98,11 +101,7 @@ std::optional<PausedLaunch::Run> PausedLaunch::run(Trial &T, bool Check) {
       ask({{"command", "run"}, {"name", getCodeName(T)}, {"check", Check}}, &T);
   if (!Answer)
     return std::nullopt;
-  return Run{Answer->number("us"), StringSwitch<Verdict>(Answer->text("result"))
-                                       .Case("same", Verdict::Same)
-                                       .Case("rounding", Verdict::Rounding)
-                                       .Case("different", Verdict::Wrong)
-                                       .Default(Verdict::Untried)};
+  return Run{Answer->number("us"), Answer->flag("same")};
 }
 
 bool PausedLaunch::resume() { return !IsLost && ask({{"command", "resume"}}); }

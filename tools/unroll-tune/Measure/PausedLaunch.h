@@ -17,13 +17,13 @@ public:
       : Process(Process), C(C), S(S) {}
 
   void begin(const std::string &HelpersPath);
-  /// Loads stock clang's code, and those of \p Trials that can run.
+  /// Loads those of \p Trials that can run.
   void load(std::vector<Trial *> Trials);
 
   struct Run {
     double Microseconds;
-    /// Same, Rounding or Wrong if the results were checked.
-    Verdict Result;
+    /// False unless the results were checked.
+    bool IsSame;
   };
   std::optional<Run> run(Trial &T, bool Check);
 
@@ -39,8 +39,8 @@ private:
   Contest &C;
   Sample &S;
   llvm::SmallPtrSet<const Trial *, 32> Loaded;
-  /// The longest that a run of stock clang's code has taken, in seconds.
-  double StockSeconds = 0;
+  /// The longest that a run of the program's kernel has taken, in seconds.
+  double OwnSeconds = 0;
   /// Whether the process can no longer use the GPU.
   bool IsLost = false;
 };

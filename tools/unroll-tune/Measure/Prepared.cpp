@@ -6,12 +6,13 @@
 #include "ConvergentUnroll/Tuning/KeySyntax.h"
 #include "common/Process/Files.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
 using namespace convergent_unroll::tune;
 
-static constexpr int64_t Format = 1;
+static constexpr int64_t Format = 2;
 static constexpr StringLiteral ListName = "candidates.json";
 
 namespace convergent_unroll::tune {
@@ -30,7 +31,8 @@ json::Value toJSON(const TunableLoop &Loop) {
                       {"column", Loop.Where.Column},
                       {"innermost", Loop.IsInnermost},
                       {"loads_globals", Loop.LoadsGlobals},
-                      {"trips", Loop.Trips}};
+                      {"trips", Loop.Trips},
+                      {"source_hash", Loop.SourceHash}};
 }
 
 static bool fromJSON(const json::Value &V, TunableLoop &Loop, json::Path P) {
@@ -41,7 +43,8 @@ static bool fromJSON(const json::Value &V, TunableLoop &Loop, json::Path P) {
       O && O.map("key", Loop.Key) && O.map("source", Loop.Where.File) &&
       O.map("line", Line) && O.map("column", Column) &&
       O.map("innermost", Loop.IsInnermost) &&
-      O.map("loads_globals", Loop.LoadsGlobals) && O.map("trips", Loop.Trips);
+      O.map("loads_globals", Loop.LoadsGlobals) && O.map("trips", Loop.Trips) &&
+      O.map("source_hash", Loop.SourceHash);
   Loop.Where.Line = Line;
   Loop.Where.Column = Column;
   return IsRead;
@@ -69,16 +72,16 @@ static bool fromJSON(const json::Value &V, Candidate &C, json::Path P) {
 static json::Value toJSON(const PreparedKernel &K) {
   return json::Object{{"symbol", K.Symbol},
                       {"arch", K.Arch},
+                      {"fingerprint", K.Fingerprint},
                       {"files", K.Files},
                       {"clang", K.Clang},
                       {"ptxas", K.Ptxas},
                       {"ptxas_flags", K.PtxasFlags},
                       {"skipped", K.Skipped},
                       {"variables", K.Variables},
-                      {"formats", K.Formats},
+                      {"padded_parameters", K.PaddedParameters},
                       {"loads_pointers", K.LoadsPointers},
                       {"prints", K.Prints},
-                      {"max_threads", K.MaxThreads},
                       {"bound_registers", K.BoundRegisters},
                       {"loops", K.Loops},
                       {"candidates", K.Candidates}};
@@ -90,9 +93,9 @@ static bool fromJSON(const json::Value &V, PreparedKernel &K, json::Path P) {
         O.map("files", K.Files) && O.map("clang", K.Clang) &&
         O.map("ptxas", K.Ptxas) && O.map("ptxas_flags", K.PtxasFlags) &&
         O.map("skipped", K.Skipped) && O.map("variables", K.Variables) &&
-        O.map("formats", K.Formats) &&
+        O.map("padded_parameters", K.PaddedParameters) &&
+        O.map("fingerprint", K.Fingerprint) &&
         O.map("loads_pointers", K.LoadsPointers) && O.map("prints", K.Prints) &&
-        O.map("max_threads", K.MaxThreads) &&
         O.map("bound_registers", K.BoundRegisters) && O.map("loops", K.Loops) &&
         O.map("candidates", K.Candidates)))
     return false;
@@ -111,7 +114,7 @@ static bool fromJSON(const json::Value &V, Prepared &Folder, json::Path P) {
   if (Found != Format)
     P.report("another release prepared this folder");
   return Found == Format && O.map("comparison", Folder.IsComparison) &&
-         O.map("kernels", Folder.Kernels);
+         O.map("origin", Folder.Origin) && O.map("kernels", Folder.Kernels);
 }
 
 } // namespace convergent_unroll::tune
@@ -130,8 +133,10 @@ Expected<Prepared> Prepared::read(StringRef Directory) {
 }
 
 Error Prepared::write() const {
-  const json::Value Root = json::Object{
-      {"format", Format}, {"comparison", IsComparison}, {"kernels", Kernels}};
+  const json::Value Root = json::Object{{"format", Format},
+                                        {"comparison", IsComparison},
+                                        {"origin", Origin},
+                                        {"kernels", Kernels}};
   return tools::writeFile(getPath(ListName), [&](raw_ostream &OS) {
     OS << formatv("{0:1}\n", Root);
   });
@@ -141,7 +146,7 @@ void Prepared::add(PreparedKernel K) {
   const auto Same = find_if(Kernels, [&](const PreparedKernel &Other) {
     return Other.Symbol == K.Symbol && Other.Arch == K.Arch &&
            Other.Skipped == K.Skipped &&
-           (!K.Skipped.empty() || Other.getStock().Code == K.getStock().Code);
+           (!K.Skipped.empty() || Other.Fingerprint == K.Fingerprint);
   });
   if (Same == Kernels.end()) {
     Kernels.push_back(std::move(K));
@@ -150,6 +155,24 @@ void Prepared::add(PreparedKernel K) {
   for (const std::string &File : K.Files)
     if (!is_contained(Same->Files, File))
       Same->Files.push_back(File);
+}
+
+TunedKernel PreparedKernel::getEntry(const Choices &Chosen) const {
+  TunedKernel Entry = {Symbol, Arch, *min_element(Files), Fingerprint};
+  for (const TunableLoop &Loop : Loops) {
+    const auto Found = Chosen.find(Loop.Key);
+    Entry.Loops.push_back(
+        {Loop.Key,
+         Found == Chosen.end() ? std::nullopt : parseChoice(Found->second),
+         Loop.Where.File, Loop.Where.Line, Loop.Where.Column, Loop.SourceHash,
+         Loop.Trips});
+  }
+  return Entry;
+}
+
+std::string tune::hashSourceFile(StringRef Path) {
+  const auto Buffer = MemoryBuffer::getFile(Path);
+  return Buffer ? utohexstr(xxh3_64bits((*Buffer)->getBuffer()), true, 16) : "";
 }
 
 std::vector<std::string> tune::getChoices(const TunableLoop &Loop) {

@@ -9,7 +9,9 @@
 #ifndef CONVERGENTUNROLL_UNROLL_TUNE_MEASURE_PREPARED_H
 #define CONVERGENTUNROLL_UNROLL_TUNE_MEASURE_PREPARED_H
 
+#include "ConvergentUnroll/Tuning/TuningFile.h"
 #include "common/Clang/Records.h"
+#include "common/Process/Files.h"
 #include "common/Process/Process.h"
 #include "llvm/Support/JSON.h"
 #include <map>
@@ -27,6 +29,8 @@ struct TunableLoop {
   bool LoadsGlobals = false;
   /// 0 unless constant.
   uint64_t Trips = 0;
+  /// Of the file that it is in.
+  std::string SourceHash = "";
 };
 
 /// One way to compile a kernel. Several may give the same code.
@@ -43,6 +47,7 @@ struct Candidate {
 struct PreparedKernel {
   std::string Symbol;
   std::string Arch;
+  std::string Fingerprint;
   /// Each source file that compiles to this very kernel.
   std::vector<std::string> Files;
   std::string Clang;
@@ -54,14 +59,12 @@ struct PreparedKernel {
   std::string Skipped;
   /// The __device__ and __constant__ variables that it can reach.
   std::vector<std::string> Variables;
-  /// The FloatFormats that it computes in.
-  uint64_t Formats = 0;
+  /// See KernelInterface.
+  std::vector<uint64_t> PaddedParameters;
   bool LoadsPointers = false;
   bool Prints = false;
-  /// The largest block that its launch bounds permit.
-  uint64_t MaxThreads = 0;
-  /// The registers that they permit, below which a cap must be; 0 without
-  /// bounds.
+  /// The registers that its launch bounds permit, below which a cap must be; 0
+  /// without bounds.
   uint64_t BoundRegisters = 0;
 
   /// The most promising come first, in both.
@@ -71,6 +74,8 @@ struct PreparedKernel {
 
   const Candidate &getStock() const { return Candidates[0]; }
   const Candidate &getDefault() const { return Candidates[1]; }
+  /// The entry of a tuning file that asks for \p Chosen.
+  TunedKernel getEntry(const Choices &Chosen) const;
 };
 
 struct Prepared {
@@ -78,6 +83,8 @@ struct Prepared {
   /// Whether the candidates are builds to compare, and not choices to search.
   bool IsComparison = false;
   std::vector<PreparedKernel> Kernels;
+  /// The directory that the kernels' relative paths start from.
+  std::string Origin = tools::getAbsolutePath("", "");
 
   static llvm::Expected<Prepared> read(llvm::StringRef Directory);
   llvm::Error write() const;
@@ -97,6 +104,9 @@ std::vector<std::string> getChoices(const TunableLoop &Loop);
 
 /// Whether code for \p Arch runs on a card of the architecture \p Card.
 bool runsOn(llvm::StringRef Arch, llvm::StringRef Card);
+
+/// Empty if the file cannot be read.
+std::string hashSourceFile(llvm::StringRef Path);
 
 llvm::json::Object toObject(const Choices &Loops);
 llvm::json::Value toJSON(const TunableLoop &Loop);

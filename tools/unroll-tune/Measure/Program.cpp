@@ -38,20 +38,19 @@ Error Program::start(bool TakesProfile, StringRef SocketName) {
   if (!options::Lock.empty())
     setenv(LockVariable, makeAbsolute(options::Lock).c_str(), 1);
 
-  // Each run reads the same input, if that is a file.
-  if (InputStart)
-    lseek(STDIN_FILENO, *InputStart, SEEK_SET);
-  InputStart = lseek(STDIN_FILENO, 0, SEEK_CUR);
+  const std::optional<std::string> InputPath = Input.beginRun();
+  const std::optional<StringRef> Streams[] = {InputPath, {}, {}};
 
   // A detached child leads a process group, which one signal stops.
   const SmallVector<StringRef> Words(Command.begin(), Command.end());
   std::string Problem;
   tools::Cleanup Pending;
-  Child = sys::ExecuteNoWait(*Path, Words, std::nullopt, {}, 0, &Problem,
+  Child = sys::ExecuteNoWait(*Path, Words, std::nullopt, Streams, 0, &Problem,
                              nullptr, nullptr, /*DetachProcess=*/true)
               .Pid;
   if (!Child)
     return createStringError("cannot run '" + getName() + "': " + Problem);
+  Input.startFeeding();
   Groups = {Child};
   Pending.addProcessGroup(Child);
   return Error::success();
@@ -126,6 +125,7 @@ Expected<Program::Outcome> Program::run(bool TakesProfile, Handler Handle) {
       break;
     }
   }
+  Input.endRun();
   Processes.clear();
   for (const pid_t Group : Groups)
     tools::Cleanup().forgetProcessGroup(Group);

@@ -3,6 +3,7 @@
 #ifndef CONVERGENTUNROLL_UNROLL_TUNE_MEASURE_PROGRAM_H
 #define CONVERGENTUNROLL_UNROLL_TUNE_MEASURE_PROGRAM_H
 
+#include "Input.h"
 #include "Shared/Channel.h"
 #include "common/Process/Process.h"
 #include <list>
@@ -36,8 +37,7 @@ private:
 
   tools::Arguments Command;
   std::string Library;
-  /// Where standard input stood at first, if it is a file.
-  std::optional<off_t> InputStart;
+  RepeatedInput Input;
 
   pid_t Child = 0;
   /// The child's process group, and those that its CUDA processes made.

@@ -28,7 +28,6 @@ void KernelProfile::add(const Message &Launches) {
   const Group New = {Launches.shape(), int64_t(Launches.number("index")),
                      Launches.number("count"), Launches.number("us")};
   Microseconds += New.Microseconds;
-  MostThreads = std::max(MostThreads, getThreads(New.Size));
   if (!Launches.flag("graph"))
     Groups.push_back(New);
 }

@@ -34,7 +34,8 @@ public:
 
   std::string Arch;
   double Microseconds = 0;
-  int64_t MostThreads = 0;
+  /// The `cooperative` messages.
+  std::vector<Message> Cooperative;
 
 private:
   struct Group {

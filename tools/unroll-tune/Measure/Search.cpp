@@ -3,9 +3,8 @@
 // 1. Screen: check and time each prepared candidate, at every sample.
 // 2. Refine, at the heaviest sample: change the best candidate one loop at a
 //    time, then try register caps on the best few.
-// 3. Confirm: time the best few again, in turns with the untuned code, since
-// the
-//    fastest of many noisy times is partly luck.
+// 3. Confirm: time the best few again, in turns with the program's kernel,
+//    since the fastest of many noisy times is partly luck.
 //
 // Each step skips what has been measured, so it can be repeated after a trap.
 //
@@ -13,7 +12,6 @@
 
 #include "Search.h"
 #include "Options.h"
-#include "Shared/Names.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
@@ -48,11 +46,11 @@ private:
     return T.Samples[Index].Screening;
   }
   bool isLong() const {
-    return !getScreening(Stock).empty() &&
-           getScreening(Stock).front() > LongMicroseconds;
+    return !getScreening(C.Own).empty() &&
+           getScreening(C.Own).front() > LongMicroseconds;
   }
 
-  void checkStock(unsigned Runs);
+  void checkProgram(unsigned Runs);
   void check(Trial &T);
   void screen(double Part);
   std::vector<Trial *> rank() const;
@@ -68,17 +66,17 @@ private:
   PausedLaunch &Launch;
   Trial &Stock;
   Trial &Default;
-  bool DoubtedStock = false;
+  bool DoubtedProgram = false;
 };
 } // namespace
 
-/// Compares stock clang's code with itself.
-void Visit::checkStock(unsigned Runs) {
+/// Compares the program's kernel with itself.
+void Visit::checkProgram(unsigned Runs) {
   for (unsigned I = 0; I < Runs; ++I)
-    if (const auto Run = Launch.run(Stock, /*Check=*/true)) {
-      getScreening(Stock).push_back(Run->Microseconds);
-      C.Varies |= Run->Result == Verdict::Wrong;
-      Stock.judge(C.Varies ? Verdict::Unchecked : Run->Result);
+    if (const auto Run = Launch.run(C.Own, /*Check=*/true)) {
+      getScreening(C.Own).push_back(Run->Microseconds);
+      C.Varies |= !Run->IsSame;
+      C.Own.judge(C.Varies ? Verdict::Differs : Verdict::Same);
     }
   if (C.Varies && !Tools.Folder.IsComparison && C.Skipped.empty())
     C.Skipped = "it does not repeat its own result, so no candidate can be "
@@ -92,24 +90,10 @@ void Visit::check(Trial &T) {
   if (!Run)
     return;
   getScreening(T).push_back(Run->Microseconds);
-  if (Run->Result != Verdict::Wrong) {
-    T.judge(Run->Result);
-    return;
-  }
+  T.judge(Run->IsSame ? Verdict::Same : Verdict::Differs);
   // A race may take several runs to show.
-  if (!std::exchange(DoubtedStock, true) && !C.Varies)
-    checkStock(3);
-  // If two compilers disagree already, the kernel magnifies rounding or depends
-  // on timing, and a third result proves nothing.
-  if (C.Varies || &T == &C.Own || C.Own.Result == Verdict::Unchecked) {
-    T.judge(Verdict::Unchecked);
-    return;
-  }
-  T.judge(Verdict::Wrong);
-  warning() << "WRONG RESULT from " << getShortName(C.Kernel.Symbol) << " with "
-            << C.describe(T.Setting)
-            << ": the kernel has a race or undefined behaviour, or the "
-               "compiler a fault\n";
+  if (!Run->IsSame && !std::exchange(DoubtedProgram, true) && !C.Varies)
+    checkProgram(3);
 }
 
 /// Gives each trial that has none a time at this sample.
@@ -122,8 +106,7 @@ void Visit::screen(double Part) {
   if (Waiting.empty())
     return;
   Launch.load(Waiting);
-  checkStock(getScreening(Stock).empty() && !isLong() ? 2 : 1);
-  check(C.Own);
+  checkProgram(getScreening(C.Own).empty() ? 2 : 1);
 
   size_t Screened =
       count_if(C.Trials, [&](Trial &T) { return !getScreening(T).empty(); });
@@ -146,7 +129,7 @@ void Visit::screen(double Part) {
 std::vector<Trial *> Visit::rank() const {
   std::vector<std::pair<double, Trial *>> Costs;
   for (Trial &T : C.Trials)
-    if (T.isCorrect() && (&T != &Stock || &T == &Default) && C.estimate(T))
+    if (T.isCorrect() && C.canShip(T) && C.estimate(T))
       Costs.emplace_back(*C.estimate(T) * getHandicap(T.Setting), &T);
   stable_sort(Costs, less_first());
   const auto Trials = make_second_range(Costs);
@@ -206,7 +189,7 @@ std::vector<Trial *> Visit::chooseFinalists() const {
     return Finalists;
   }
   for (Trial *T : rank()) {
-    if (T == &Default || Finalists.size() == (isLong() ? 2 : MostFinalists))
+    if (Finalists.size() == (isLong() ? 2 : MostFinalists))
       break;
     Finalists.push_back(T);
   }
@@ -215,14 +198,14 @@ std::vector<Trial *> Visit::chooseFinalists() const {
 
 void Visit::confirm() {
   SmallSetVector<Trial *, 8> Field;
-  for (Trial *T : {&Stock, &C.Own, &Default})
+  for (Trial *T : {&C.Own, &Stock, &Default})
     Field.insert(T);
   Field.insert(C.Finalists->begin(), C.Finalists->end());
   Launch.load({Field.begin(), Field.end()});
-  // Stock clang's code goes first, so that a fault in it is not blamed on
+  // The program's kernel goes first, so that a fault in it is not blamed on
   // another.
   if (any_of(Field, [&](Trial *T) { return getScreening(*T).empty(); }))
-    checkStock(1);
+    checkProgram(1);
   for (Trial *T : Field) {
     check(*T);
     T->Samples[Index].Confirming.clear();
@@ -232,9 +215,15 @@ void Visit::confirm() {
   constexpr unsigned MostRounds = 11;
   for (unsigned Round = 0;
        Round < LeastRounds || (Round < MostRounds && hasTime(1)); ++Round)
-    for (Trial *T : Field)
-      if (const auto Run = Launch.run(*T, /*Check=*/false))
+    for (Trial *T : Field) {
+      // Code with a race may pass one check and fail the next.
+      const bool Check = Round < 2 && is_contained(*C.Finalists, T);
+      if (const auto Run = Launch.run(*T, Check)) {
         T->Samples[Index].Confirming.push_back(Run->Microseconds);
+        if (Check && !Run->IsSame)
+          T->judge(Verdict::Differs);
+      }
+    }
   S.IsConfirmed = Launch.isUsable();
 }
 
@@ -242,7 +231,6 @@ void Visit::run() {
   Launch.begin(Tools.Folder.getPath("lib/helpers.ptx"));
   if (!S.IsScreened && Launch.isUsable()) {
     screen(ScreeningPart);
-    Launch.load({});
     if (Index == 0 && !Tools.Folder.IsComparison && Launch.isUsable()) {
       if (Tools.Compile)
         refineLoops();

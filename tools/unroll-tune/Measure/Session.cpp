@@ -1,10 +1,10 @@
 //===- Session.cpp - Tunes one program ------------------------------------===//
 
 #include "Session.h"
+#include "ConvergentUnroll/Tuning/SymbolNames.h"
 #include "Options.h"
 #include "Output.h"
 #include "Patch.h"
-#include "Shared/Names.h"
 #include "Tuning.h"
 #include "llvm/Support/DynamicLibrary.h"
 #include "llvm/Support/FileSystem.h"
@@ -76,6 +76,8 @@ Error Session::profile() {
           Process.send({});
           return true;
         }
+        if (M.text("event") == "cooperative")
+          Profiles[getPortableName(M.text("symbol"))].Cooperative.push_back(M);
         for (const Message &Launches : M.list("launches")) {
           Profiles[getPortableName(Launches.text("symbol"))].add(Launches);
           GpuMicroseconds += Launches.number("us");
@@ -130,7 +132,7 @@ Contest *Session::enter(const std::string &Name, StringRef CardArch) {
                    .first->second;
   if (HasProfile) {
     C.Share = Profile->second.Microseconds / GpuMicroseconds;
-    C.NeededThreads = Profile->second.MostThreads;
+    C.Cooperative = Profile->second.Cooperative;
   }
   if (C.Samples.empty())
     C.Skipped = "it is launched only from graphs";
@@ -171,6 +173,7 @@ bool Session::answerPause(const Message &M, Channel &Process) {
   if (!WasOver) {
     C.Card = M.text("card");
     C.Samples[Index].Size = M.shape();
+    C.NeededThreads = std::max(C.NeededThreads, getThreads(M.shape()));
   }
   PausedLaunch Launch(Process, C, C.Samples[Index]);
   HasAdvanced |= visit(C, Index, Launch, Tools);
@@ -195,9 +198,16 @@ bool Session::awaitsMore() const {
 }
 
 Error Session::runUntilMeasured() {
-  for (bool IsCutShort = true;
-       awaitsMore() && (IsCutShort || any_of(make_second_range(Contests),
-                                             std::not_fn(&Contest::isOver)));) {
+  bool IsCutShort = false;
+  const auto NeedsRun = [&] {
+    // A run that was stopped has left the program's files half written.
+    if (!options::FirstLaunch)
+      return IsCutShort || awaitsMore();
+    return awaitsMore() &&
+           (IsCutShort || !HasLaunched ||
+            any_of(make_second_range(Contests), std::not_fn(&Contest::isOver)));
+  };
+  while (NeedsRun()) {
     progress() << "running " << App.getName() << " to replay its kernels\n";
     HasAdvanced = false;
     Expected<Program::Outcome> Run =
@@ -250,20 +260,21 @@ Error Session::save(bool IsFinal) {
           printResults(OS, Decisions, All);
         }))
       return Err;
-  if (Decisions.empty())
+  if (Tools.Folder.IsComparison)
     return Error::success();
 
-  std::vector<TuningFile> Updates;
-  Updates.reserve(Decisions.size());
+  TuningFile Update;
   for (const Decision &D : Decisions)
-    Updates.push_back(
-        getEntries(D, cantFail(Tools.Ptxas.getVersion(D.Of->Kernel))));
-  Expected<TuningFile> Tuning = updateTuning(Updates);
+    if (Error Err = getEntry(D, Tools.Folder,
+                             cantFail(Tools.Ptxas.getVersion(D.Of->Kernel)))
+                        .moveInto(Update.Kernels.emplace_back()))
+      return Err;
+  Expected<TuningFile> Tuning = updateTuning(Update);
   if (!Tuning || !IsFinal)
     return Tuning.takeError();
-  outs() << "Wrote " << getTuningPath()
-         << "; compile with -mllvm -convergent-unroll-tuning="
-         << getTuningPath() << '\n';
+  outs() << formatv("Wrote {0}; build with unroll-nvcc --tuning={0}, or with "
+                    "clang's -mllvm -convergent-unroll-tuning={0}\n",
+                    getTuningPath());
   return writePatch(*Tuning);
 }
 

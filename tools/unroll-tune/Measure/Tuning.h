@@ -8,18 +8,16 @@
 
 namespace convergent_unroll::tune {
 
-/// The entries for \p D, measured with version \p Ptxas of the assembler.
-TuningFile getEntries(const Decision &D, llvm::StringRef Ptxas);
-
-/// Adds \p Newer to \p Older. What it says of a kernel replaces all that was
-/// said of that kernel before, also where it now leaves a loop alone.
-void merge(TuningFile &Older, const TuningFile &Newer);
+/// The entry for \p D, measured with version \p Ptxas of the assembler.
+llvm::Expected<TunedKernel> getEntry(const Decision &D, const Prepared &Folder,
+                                     llvm::StringRef Ptxas);
 
 /// The file that -o names.
 std::string getTuningPath();
 /// Its contents; nothing if it does not exist yet.
 llvm::Expected<TuningFile> readTuning();
-/// Merges each of \p Updates into it, and gives the outcome.
+/// Merges each of \p Updates into it, and gives the outcome. Tuners that
+/// write one file take turns.
 llvm::Expected<TuningFile> updateTuning(llvm::ArrayRef<TuningFile> Updates);
 
 } // namespace convergent_unroll::tune

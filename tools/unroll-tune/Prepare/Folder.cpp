@@ -1,7 +1,7 @@
 //===- Folder.cpp - Folders that can travel -------------------------------===//
 
 #include "Folder.h"
-#include "Shared/Names.h"
+#include "ConvergentUnroll/Tuning/SymbolNames.h"
 #include "common/Process/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -48,7 +48,8 @@ static Error copyFile(const Twine &From, const std::string &To) {
 
 Error tune::writeFolder(ArrayRef<Prepared> Parts, StringRef Runtime,
                         StringRef Directory) {
-  Prepared Whole{Directory.str(), Parts.front().IsComparison, {}};
+  Prepared Whole{
+      Directory.str(), Parts.front().IsComparison, {}, Parts.front().Origin};
   if (any_of(Parts, [&](const Prepared &Part) {
         return Part.IsComparison != Whole.IsComparison;
       }))
@@ -57,6 +58,11 @@ Error tune::writeFolder(ArrayRef<Prepared> Parts, StringRef Runtime,
   for (const char *Child : {"ptx", "lib"})
     if (const auto Failure = sys::fs::create_directories(Whole.getPath(Child)))
       return createFileError(Directory, Failure);
+
+  // A folder that a failure leaves half written is still known to be ours.
+  if (!sys::fs::exists(Whole.getPath("candidates.json")))
+    if (Error Err = Whole.write())
+      return Err;
 
   StringSet<> Codes;
   for (const Prepared &Part : Parts)

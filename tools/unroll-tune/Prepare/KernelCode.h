@@ -1,4 +1,4 @@
-//===- KernelCode.h - One kernel out of a file's code -----------*- C++ -*-===//
+//===- KernelCode.h - What the tuner must know of a kernel ------*- C++ -*-===//
 
 #ifndef CONVERGENTUNROLL_UNROLL_TUNE_PREPARE_KERNELCODE_H
 #define CONVERGENTUNROLL_UNROLL_TUNE_PREPARE_KERNELCODE_H
@@ -8,8 +8,6 @@
 #include "llvm/IR/Module.h"
 
 namespace convergent_unroll::tune {
-
-std::vector<const llvm::Function *> getKernels(const llvm::Module &M);
 
 /// Whether the front end's plugin has left markers that stock clang lacks.
 bool hasMarkers(const llvm::Module &M);
@@ -22,12 +20,6 @@ void describeSource(const llvm::Function &Kernel, PreparedKernel &K);
 /// functions that it is made of.
 llvm::StringSet<> describeOptimized(const llvm::Function &Kernel,
                                     PreparedKernel &K);
-
-/// A module with only \p Kernel and what it uses.
-std::unique_ptr<llvm::Module> extractKernel(const llvm::Function &Kernel);
-
-/// \p PTX without comments, and without the kernels named in \p Unwanted.
-std::string trimPTX(llvm::StringRef PTX, const llvm::StringSet<> &Unwanted);
 
 } // namespace convergent_unroll::tune
 

@@ -2,22 +2,22 @@
 
 #include "Preparer.h"
 #include "Candidates.h"
+#include "ConvergentUnroll/Tuning/SymbolNames.h"
 #include "KernelCode.h"
 #include "Measure/Options.h"
-#include "Shared/Names.h"
+#include "common/Clang/KernelBitcode.h"
+#include "common/Ptx/KernelPtx.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/Config/llvm-config.h"
-#include "llvm/IRReader/IRReader.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/ThreadPool.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
 using namespace convergent_unroll::tune;
+using tools::KernelCompiler;
 
 /// Stock clang's code and the untuned come before the others.
 static constexpr size_t FirstTuned = 2;
@@ -49,32 +49,24 @@ static void forEach(size_t Count, StringRef Label,
   Pool.wait();
 }
 
-static Expected<std::unique_ptr<Module>> readModule(StringRef Path,
-                                                    LLVMContext &Context) {
-  SMDiagnostic Problem;
-  std::unique_ptr<Module> M = parseIRFile(Path, Problem, Context);
-  if (!M)
-    return createStringError(Problem.getMessage());
-  return M;
-}
-
 std::string Preparer::createFile(StringRef Extension) {
   const std::scoped_lock Lock(Mutex);
   return Files.create(Extension);
 }
 
-Error Preparer::parse(Compiler &Clang, std::vector<Unit> &Into) {
+Error Preparer::parse(KernelCompiler &Clang, std::vector<Unit> &Into) {
   tools::Job &J = Clang.J;
   const bool IsParsed = J.Source == tools::Language::IR;
   const std::string Bitcode = createFile("bc");
   if (!IsParsed)
     if (Error Err = Clang.parse(Bitcode, /*WithPlugin=*/true))
       return Err;
-  LLVMContext Context;
+  LLVMContext Context, StockContext;
   std::unique_ptr<Module> M, Stock;
-  if (Error Err = readModule(IsParsed ? J.File : Bitcode, Context).moveInto(M))
+  if (Error Err =
+          tools::readModule(IsParsed ? J.File : Bitcode, Context).moveInto(M))
     return Err;
-  const std::vector<const Function *> Kernels = getKernels(*M);
+  const std::vector<const Function *> Kernels = tools::getKernels(*M);
   if (IsParsed && !Kernels.empty()) {
     J.Source = tools::Language::CUDA;
     J.File = tools::resolvePath("", M->getSourceFileName());
@@ -83,24 +75,20 @@ Error Preparer::parse(Compiler &Clang, std::vector<Unit> &Into) {
     if (!StringRef(J.Arch).starts_with("sm_"))
       return createStringError("this is not code for an NVIDIA GPU");
   }
-  LLVMContext StockContext;
   if (!IsParsed && hasMarkers(*M)) {
     if (Error Err = Clang.parse(Bitcode, /*WithPlugin=*/false))
       return Err;
-    if (Error Err = readModule(Bitcode, StockContext).moveInto(Stock))
+    if (Error Err = tools::readModule(Bitcode, StockContext).moveInto(Stock))
       return Err;
   }
 
   const auto Save = [&](const Module &Whole, StringRef Symbol) {
     const std::string Path = createFile("bc");
-    const Function *Only =
-        S.Builds.empty() ? Whole.getFunction(Symbol) : nullptr;
-    ExitOnError("unroll-tune: error: ")(
-        tools::writeFile(Path, [&](raw_ostream &OS) {
-          // Some passes go by the order of a value's uses.
-          WriteBitcodeToFile(Only ? *extractKernel(*Only) : Whole, OS,
-                             /*ShouldPreserveUseListOrder=*/true);
-        }));
+    ExitOnError("unroll-tune: error: ")(tools::writeKernels(
+        S.Builds.empty()
+            ? std::vector<const Function *>{Whole.getFunction(Symbol)}
+            : tools::getKernels(Whole),
+        Path));
     return Path;
   };
   std::optional<size_t> Open;
@@ -122,23 +110,29 @@ Error Preparer::parse(Compiler &Clang, std::vector<Unit> &Into) {
       Open = Into.size();
       const std::string Path = Save(*M, K.Symbol);
       Into.push_back({&Clang, Path, Stock ? Save(*Stock, K.Symbol) : Path, {}});
-      for (const Function *Each : Kernels)
-        Into.back().AllKernels.insert(Each->getName());
     }
     Into[*Open].Kernels.push_back(std::move(K));
   }
   return Error::success();
 }
 
-/// Makes the part of \p PTX that is \p K the code of its candidate \p Index.
-Error Preparer::store(const Unit &U, PreparedKernel &K, size_t Index,
-                      StringRef PTX) const {
-  StringSet<> Others = U.AllKernels;
-  Others.erase(K.Symbol);
-  const std::string Code = trimPTX(PTX, Others);
-  K.Candidates[Index].Code = utohexstr(xxh3_64bits(Code), true, 16) + ".ptx";
-  return tools::writeFile(Folder.getCodePath(K.Candidates[Index].Code),
-                          [&](raw_ostream &OS) { OS << Code; });
+/// Makes each kernel's part of \p PTX the code of its candidate \p Index.
+Error Preparer::store(Unit &U, size_t Index, StringRef PTX) const {
+  Expected<tools::PtxModule> Whole = tools::PtxModule::parse(PTX);
+  if (!Whole)
+    return Whole.takeError();
+  for (PreparedKernel &K : U.Kernels) {
+    const tools::PtxItem *Kernel = Whole->find(K.Symbol);
+    if (!Kernel)
+      return createStringError("clang has renamed the kernel");
+    const std::string Code = tools::isolateKernel(*Whole, *Kernel);
+    K.Candidates[Index].Code = utohexstr(xxh3_64bits(Code), true, 16) + ".ptx";
+    if (Error Err =
+            tools::writeFile(Folder.getCodePath(K.Candidates[Index].Code),
+                             [&](raw_ostream &OS) { OS << Code; }))
+      return Err;
+  }
+  return Error::success();
 }
 
 /// Compiles \p U without tuning, which shows its loops, and lists its
@@ -146,7 +140,8 @@ Error Preparer::store(const Unit &U, PreparedKernel &K, size_t Index,
 Error Preparer::survey(Unit &U) {
   const std::string Listing = createFile("yaml");
   const std::string Optimized = createFile("bc");
-  Compiler::Request R{U.Bitcode};
+  KernelCompiler::Request R{U.Bitcode};
+  R.ChecksLaunches = !S.Builds.empty();
   R.Flags = {"-fplugin=" + Tools.Snapshot,
              "-fpass-plugin=" + Tools.Snapshot,
              "-mllvm",
@@ -182,13 +177,15 @@ Error Preparer::survey(Unit &U) {
   if (!Records)
     return Records.takeError();
   LLVMContext Context;
-  Expected<std::unique_ptr<Module>> M = readModule(Optimized, Context);
+  Expected<std::unique_ptr<Module>> M = tools::readModule(Optimized, Context);
   if (!M)
     return M.takeError();
 
   for (PreparedKernel &K : U.Kernels) {
     K.Loops =
         getLoops(*Records, describeOptimized(*(*M)->getFunction(K.Symbol), K));
+    for (TunableLoop &Loop : K.Loops)
+      Loop.SourceHash = hashSourceFile(Loop.Where.File);
     if (K.Loops.empty() && S.Builds.empty())
       K.Skipped = "no loop is left in it that can be given a count";
     K.Candidates = {{"stock", {}, ""}, {"default", {}, ""}};
@@ -203,21 +200,19 @@ Error Preparer::survey(Unit &U) {
                                  std::max(LeastCandidates,
                                           CandidateBytes / PTX->size()))))
         K.Candidates.push_back({"", std::move(Setting), ""});
-    if (Error Err = store(U, K, 1, *PTX))
-      return Err;
   }
-  return Error::success();
+  return store(U, 1, *PTX);
 }
 
 /// Compiles candidate \p Index of the kernels of \p U; huge code is not kept.
 Error Preparer::compile(Unit &U, size_t Index) {
   const Candidate &First = U.Kernels.front().Candidates[Index];
   const bool IsStock = First.Name == "stock";
-  Compiler::Request R{IsStock ? U.StockBitcode : U.Bitcode, !IsStock};
+  KernelCompiler::Request R{IsStock ? U.StockBitcode : U.Bitcode, !IsStock};
   R.Limit = U.Limit;
+  R.ChecksLaunches = !S.Builds.empty();
   for (const PreparedKernel &K : U.Kernels)
-    R.Loops.insert(K.Candidates[Index].Loops.begin(),
-                   K.Candidates[Index].Loops.end());
+    R.Choices.push_back(K.getEntry(K.Candidates[Index].Loops));
   if (!S.Builds.empty() && Index >= FirstTuned)
     R.Flags = S.Builds[Index - FirstTuned].Flags;
   Expected<std::string> PTX = U.Clang->finish(R);
@@ -225,10 +220,7 @@ Error Preparer::compile(Unit &U, size_t Index) {
     return PTX.takeError();
   if (First.Name.empty() && PTX->size() > U.MostBytes)
     return Error::success();
-  for (PreparedKernel &K : U.Kernels)
-    if (Error Err = store(U, K, Index, *PTX))
-      return Err;
-  return Error::success();
+  return store(U, Index, *PTX);
 }
 
 /// Compiles each candidate that has no code, and drops those that fail.
@@ -261,7 +253,7 @@ Error Preparer::prepare(ArrayRef<tools::Job> Jobs) {
   if (const auto Failure = sys::fs::create_directories(Folder.getCodePath("")))
     return createFileError(Folder.Directory, Failure);
 
-  std::vector<Compiler *> Sources;
+  std::vector<KernelCompiler *> Sources;
   for (const tools::Job &J : Jobs)
     Sources.push_back(&Compilers.emplace_back(Tools, J));
   std::vector<std::vector<Unit>> Parsed(Jobs.size());

@@ -3,9 +3,9 @@
 #ifndef CONVERGENTUNROLL_UNROLL_TUNE_PREPARE_PREPARER_H
 #define CONVERGENTUNROLL_UNROLL_TUNE_PREPARE_PREPARER_H
 
-#include "Compiler.h"
+#include "Measure/Prepared.h"
 #include "NamedBuild.h"
-#include "llvm/ADT/StringSet.h"
+#include "common/Clang/KernelCompiler.h"
 #include <list>
 #include <mutex>
 
@@ -35,27 +35,24 @@ public:
 private:
   /// Code that is compiled as one: a kernel, or a whole file in a comparison.
   struct Unit {
-    const Compiler *Clang;
+    const tools::KernelCompiler *Clang;
     std::string Bitcode, StockBitcode;
     std::vector<PreparedKernel> Kernels;
-    /// Also those that are not prepared.
-    llvm::StringSet<> AllKernels = {};
     std::optional<tools::Limits> Limit = std::nullopt;
     size_t MostBytes = 0;
   };
 
   std::string createFile(llvm::StringRef Extension);
-  llvm::Error parse(Compiler &Clang, std::vector<Unit> &Into);
+  llvm::Error parse(tools::KernelCompiler &Clang, std::vector<Unit> &Into);
   llvm::Error survey(Unit &U);
-  llvm::Error store(const Unit &U, PreparedKernel &K, size_t Index,
-                    llvm::StringRef PTX) const;
+  llvm::Error store(Unit &U, size_t Index, llvm::StringRef PTX) const;
   llvm::Error compile(Unit &U, size_t Index);
   void compileAll(std::vector<Unit> &Some, llvm::StringRef Label);
 
   const tools::Toolchain &Tools;
   Prepared &Folder;
   Settings S;
-  std::list<Compiler> Compilers;
+  std::list<tools::KernelCompiler> Compilers;
   std::vector<Unit> Units;
   std::mutex Mutex;
   tools::Scratch Files;

@@ -29,6 +29,8 @@ inline llvm::Error toError(CUresult Result) {
 struct Region {
   CUdeviceptr Start = 0;
   size_t Bytes = 0;
+
+  bool contains(CUdeviceptr Address) const { return Address - Start < Bytes; }
 };
 
 /// A launch that the program is about to make.
@@ -39,6 +41,12 @@ struct Launch {
   /// The other way to pass parameters, packed in one buffer.
   void **Extra = nullptr;
   bool IsCooperative = false;
+
+  /// The threads of a block, and its bytes of dynamic shared memory.
+  std::pair<int, size_t> getBlock() const {
+    return {Config.blockDimX * Config.blockDimY * Config.blockDimZ,
+            Config.sharedMemBytes};
+  }
 };
 
 } // namespace convergent_unroll::tune

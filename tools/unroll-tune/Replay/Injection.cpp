@@ -9,7 +9,7 @@
 
 #include "Profile.h"
 #include "Replay.h"
-#include "Shared/GpuLock.h"
+#include "Shared/FileLock.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include <shared_mutex>
@@ -24,6 +24,7 @@ struct KernelLaunches {
   /// launches of that shape. Without a shape, the first launch is meant.
   std::vector<Message> Wanted;
   std::map<Shape, int64_t> Seen;
+  std::set<std::pair<int, size_t>> CooperativeBlocks;
 };
 
 struct Agent {
@@ -68,7 +69,7 @@ static Agent *Self;
 static thread_local bool IsInside;
 /// How many of the program's calls this thread is in.
 static thread_local unsigned Depth;
-static thread_local GpuLock *Turn;
+static thread_local FileLock *Turn;
 
 static void send(Message M) {
   // A forked child shares the socket and the exit handlers, but not CUDA.
@@ -108,7 +109,13 @@ static std::optional<Launch> getLaunch(CUpti_CallbackId Id, const void *Call) {
     const auto &P = *static_cast<const cuLaunchKernelEx_params *>(Call);
     if (!P.config)
       return std::nullopt;
-    return Launch{P.f, *P.config, P.kernelParams, P.extra};
+    const bool IsCooperative =
+        any_of(ArrayRef(P.config->attrs, P.config->numAttrs),
+               [](const CUlaunchAttribute &Attribute) {
+                 return Attribute.id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE &&
+                        Attribute.value.cooperative;
+               });
+    return Launch{P.f, *P.config, P.kernelParams, P.extra, IsCooperative};
   }
   default:
     return std::nullopt;
@@ -151,10 +158,10 @@ static void obey(const Launch &L, bool IsAlone) {
     }
     if (!IsAlone)
       return createStringError("another thread does not leave the driver");
-    TRY(R->begin(Command));
-    if (Command.flag("prints"))
+    Expected<Message> Answer = R->begin(Command);
+    if (Answer && Command.flag("prints"))
       Quiet.emplace();
-    return Message();
+    return Answer;
   };
 
   while (R) {
@@ -183,6 +190,12 @@ static void beforeLaunch(const Launch &L, StringRef Symbol) {
     Self->Tuner.send(describe("kernel", Symbol));
     K.Wanted = Self->Tuner.receive().value_or(Message()).list("launches");
   }
+  if (Self->IsProfiling && L.IsCooperative &&
+      K.CooperativeBlocks.insert(L.getBlock()).second)
+    Self->Tuner.send({{"event", "cooperative"},
+                      {"symbol", Symbol},
+                      {"threads", L.getBlock().first},
+                      {"shared_bytes", L.getBlock().second}});
   if (K.Wanted.empty())
     return;
 
@@ -215,7 +228,7 @@ static void onDriverCall(CUpti_CallbackId Id, const CUpti_CallbackData &Call) {
       beforeLaunch(*L, Call.symbolName);
     Self->DriverCalls.lock_shared();
     if (L && !Self->LockPath.empty() && !Self->Program.isCapturing())
-      Turn = new GpuLock(Self->LockPath);
+      Turn = new FileLock(Self->LockPath);
     return;
   }
 

@@ -5,12 +5,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Rounding.h"
-
-using namespace convergent_unroll::tune;
+using Word = unsigned long long;
 
 #ifdef __CUDA__
 #define KERNEL extern "C" __attribute__((global))
+#define ON_GPU __attribute__((device))
 
 ON_GPU static Word getThread() {
   return Word(__nvvm_read_ptx_sreg_ctaid_x()) * __nvvm_read_ptx_sreg_ntid_x() +
@@ -50,18 +49,4 @@ KERNEL void hash(const unsigned char *Start, Word Bytes, Word *Sum) {
   }
   if (Mine)
     __atomic_fetch_add(Sum, Mine, __ATOMIC_RELAXED);
-}
-
-/// Sets \p Found if the range differs from \p Expected by more than rounding.
-KERNEL void compare(const unsigned char *Start, Word Bytes, Word *Found,
-                    const Word *Expected, Word Formats) {
-  const Word Count = (Bytes + 7) / 8;
-  for (Word I = getThread(); I < Count; I += getThreadCount()) {
-    const Word Actual = getWord(Start, Bytes, I);
-    if (Actual != Expected[I] &&
-        !isRounding(Expected, Count, I, Actual, Formats)) {
-      *Found = 1;
-      return;
-    }
-  }
 }

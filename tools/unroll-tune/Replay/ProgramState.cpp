@@ -1,7 +1,7 @@
 //===- ProgramState.cpp - What the program holds on the GPU ---------------===//
 
 #include "ProgramState.h"
-#include "Shared/Names.h"
+#include "ConvergentUnroll/Tuning/SymbolNames.h"
 #include <elf.h>
 
 using namespace llvm;
@@ -11,6 +11,12 @@ using namespace convergent_unroll::tune;
 template <class Parameters>
 static const Parameters &get(const CUpti_CallbackData &Call) {
   return *static_cast<const Parameters *>(Call.functionParams);
+}
+
+static CUdeviceptr getStart(CUdeviceptr Address) {
+  Region Whole;
+  cuMemGetAddressRange(&Whole.Start, &Whole.Bytes, Address);
+  return Whole.Start;
 }
 
 void ProgramState::noteCall(CUpti_CallbackId Id,
@@ -32,7 +38,9 @@ void ProgramState::noteCall(CUpti_CallbackId Id,
   case CUPTI_DRIVER_TRACE_CBID_cuMemAllocFromPoolAsync:
   case CUPTI_DRIVER_TRACE_CBID_cuMemAllocFromPoolAsync_ptsz: {
     const auto &P = get<cuMemAlloc_v2_params>(Call);
-    Allocations[*P.dptr] = {P.bytesize, Call.context};
+    // An allocation in a capture has no memory behind it until its graph runs.
+    if (!Captures || Id == CUPTI_DRIVER_TRACE_CBID_cuMemAlloc_v2)
+      Allocations[*P.dptr] = {P.bytesize, Call.context};
     break;
   }
   case CUPTI_DRIVER_TRACE_CBID_cuMemAllocPitch_v2: {
@@ -54,21 +62,38 @@ void ProgramState::noteCall(CUpti_CallbackId Id,
   case CUPTI_DRIVER_TRACE_CBID_cuMemFree_v2:
   case CUPTI_DRIVER_TRACE_CBID_cuMemFreeAsync:
   case CUPTI_DRIVER_TRACE_CBID_cuMemFreeAsync_ptsz:
+  case CUPTI_DRIVER_TRACE_CBID_cuMemFreeHost:
+  case CUPTI_DRIVER_TRACE_CBID_cuMemHostUnregister:
   case CUPTI_DRIVER_TRACE_CBID_cuIpcCloseMemHandle: {
     const CUdeviceptr Start = get<cuMemFree_v2_params>(Call).dptr;
     Allocations.erase(Start);
-    Managed.erase(Start);
-    Imported.erase(Start);
+    SharedWithHost.erase(Start);
+    SharedWithProcess.erase(Start);
     break;
   }
+  case CUPTI_DRIVER_TRACE_CBID_cuMemAllocHost_v2:
+  case CUPTI_DRIVER_TRACE_CBID_cuMemHostAlloc:
   case CUPTI_DRIVER_TRACE_CBID_cuMemAllocManaged:
-    Managed.insert(*get<cuMemAllocManaged_params>(Call).dptr);
+    SharedWithHost.insert(*get<cuMemAllocManaged_params>(Call).dptr);
+    break;
+  case CUPTI_DRIVER_TRACE_CBID_cuMemHostRegister_v2:
+    SharedWithHost.insert(reinterpret_cast<CUdeviceptr>(
+        get<cuMemHostRegister_v2_params>(Call).p));
+    break;
+  case CUPTI_DRIVER_TRACE_CBID_cuIpcGetMemHandle:
+    SharedWithProcess.insert(
+        getStart(get<cuIpcGetMemHandle_params>(Call).dptr));
+    break;
+  case CUPTI_DRIVER_TRACE_CBID_cuMemExportToShareableHandle:
+  case CUPTI_DRIVER_TRACE_CBID_cuMemImportFromShareableHandle:
+  case CUPTI_DRIVER_TRACE_CBID_cuMemPoolExportToShareableHandle:
+  case CUPTI_DRIVER_TRACE_CBID_cuMemPoolImportFromShareableHandle:
+    SharesHandles = true;
     break;
   case CUPTI_DRIVER_TRACE_CBID_cuIpcOpenMemHandle_v2:
-    Imported.insert(*get<cuIpcOpenMemHandle_v2_params>(Call).pdptr);
+    SharedWithProcess.insert(*get<cuIpcOpenMemHandle_v2_params>(Call).pdptr);
     break;
   case CUPTI_DRIVER_TRACE_CBID_cuCtxEnablePeerAccess:
-  case CUPTI_DRIVER_TRACE_CBID_cuMemImportFromShareableHandle:
     HasPeers = true;
     break;
   case CUPTI_DRIVER_TRACE_CBID_cuStreamBeginCapture_v2:
@@ -114,21 +139,25 @@ std::vector<Region> ProgramState::getAllocations(CUcontext Context) const {
   const std::scoped_lock Lock(Mutex);
   std::vector<Region> Regions;
   for (const auto &[Start, A] : Allocations)
-    if (A.Context == Context && A.Bytes)
+    if (A.Context == Context && A.Bytes && !SharedWithProcess.count(Start))
       Regions.push_back({Start, A.Bytes});
   return Regions;
 }
 
-bool ProgramState::hasUnsavedMemory() const {
+bool ProgramState::sharesMemory() const {
   const std::scoped_lock Lock(Mutex);
-  return HasPeers || !Managed.empty() || !Imported.empty();
+  return HasPeers || !SharedWithHost.empty() || !SharedWithProcess.empty();
 }
 
-bool ProgramState::isImported(CUdeviceptr Address) const {
-  Region Whole;
-  cuMemGetAddressRange(&Whole.Start, &Whole.Bytes, Address);
+bool ProgramState::sharesUnknownMemory() const {
   const std::scoped_lock Lock(Mutex);
-  return Imported.count(Whole.Start);
+  return SharesHandles;
+}
+
+bool ProgramState::isSharedWithProcess(CUdeviceptr Address) const {
+  const CUdeviceptr Start = getStart(Address);
+  const std::scoped_lock Lock(Mutex);
+  return SharedWithProcess.count(Start);
 }
 
 bool ProgramState::isCapturing() const {

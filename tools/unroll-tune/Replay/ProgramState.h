@@ -21,12 +21,16 @@ public:
   void noteModule(llvm::StringRef Cubin);
   void forgetContext(CUcontext Context);
 
-  /// The device memory that the program has allocated in \p Context.
+  /// The device memory that the program has allocated in \p Context, and
+  /// shares with no other process.
   std::vector<Region> getAllocations(CUcontext Context) const;
-  /// Whether a pointer could lead to memory that a checkpoint does not save.
-  bool hasUnsavedMemory() const;
-  /// Whether \p Address is in memory that belongs to another process.
-  bool isImported(CUdeviceptr Address) const;
+  /// Whether the GPU can reach memory that the host, another GPU or another
+  /// process may write at any time.
+  bool sharesMemory() const;
+  /// Whether it is not known which of the allocations those are.
+  bool sharesUnknownMemory() const;
+  /// Whether another process can reach the memory at \p Address.
+  bool isSharedWithProcess(CUdeviceptr Address) const;
   bool isCapturing() const;
   /// The program's own symbols for the variable that clang calls \p Symbol.
   std::vector<std::string> getSpellings(llvm::StringRef Symbol) const;
@@ -39,8 +43,10 @@ private:
 
   mutable std::mutex Mutex;
   std::map<CUdeviceptr, Allocation> Allocations;
-  std::set<CUdeviceptr> Managed;
-  std::set<CUdeviceptr> Imported;
+  /// Managed and pinned memory.
+  std::set<CUdeviceptr> SharedWithHost;
+  std::set<CUdeviceptr> SharedWithProcess;
+  bool SharesHandles = false;
   bool HasPeers = false;
   unsigned Captures = 0;
   llvm::StringSet<> Variables;

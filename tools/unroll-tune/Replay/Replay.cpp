@@ -6,23 +6,11 @@
 using namespace llvm;
 using namespace convergent_unroll;
 using namespace convergent_unroll::tune;
-using namespace NV::Cupti::Checkpoint;
 
 static constexpr StringLiteral ProgramCode = "program";
 
-static Error toError(CUptiResult Result) {
-  if (Result == CUPTI_SUCCESS)
-    return Error::success();
-  if (Result == CUPTI_ERROR_OUT_OF_MEMORY)
-    return createStringError("too little GPU memory is free");
-  const char *Text = "an unknown error";
-  cuptiGetResultString(Result, &Text);
-  return createStringError("CUPTI's checkpoint failed with " + Twine(Text));
-}
-
 Replay::~Replay() {
-  if (IsSaved)
-    cuptiCheckpointFree(&Checkpoint);
+  Saved.reset();
   for (CUmodule Module : Modules)
     cuModuleUnload(Module);
 }
@@ -43,15 +31,25 @@ Error Replay::findProgramVariables() {
   return Error::success();
 }
 
-Error Replay::begin(const Message &Kernel) {
+Expected<Message> Replay::begin(const Message &Kernel) {
   Symbol = Kernel.text("symbol");
   Variables = Kernel.texts("variables");
-  Formats = Kernel.number("formats");
+  if (const json::Array *Padded = Kernel.getArray("padded_parameters"))
+    for (const json::Value &Index : *Padded)
+      PaddedParameters.push_back(Index.getAsInteger().value_or(-1));
   if (Program.isCapturing())
     return createStringError("it is launched while a graph is being captured");
-  if (Kernel.flag("loads_pointers") && Program.hasUnsavedMemory())
+  if (Kernel.flag("loads_pointers") && Program.sharesMemory())
     return createStringError("it follows pointers, which may lead to the "
-                             "program's managed or peer memory");
+                             "program's managed, pinned or shared memory");
+  if (Program.sharesUnknownMemory())
+    return createStringError("the program shares memory with another process, "
+                             "and it is not known which");
+  for (const Message &Block : Kernel.list("cooperative"))
+    CooperativeBlocks.emplace_back(Block.number("threads"),
+                                   Block.number("shared_bytes"));
+  if (Original.IsCooperative)
+    CooperativeBlocks.push_back(Original.getBlock());
 
   // The runtime passes a CUkernel, which stands for a function in each context.
   CUmodule Module = nullptr;
@@ -69,10 +67,17 @@ Error Replay::begin(const Message &Kernel) {
   CUcontext Context = nullptr;
   TRY(cuCtxGetCurrent(&Context));
   Allocations = Program.getAllocations(Context);
+  // Such as another module's variable, or what a graph has allocated.
+  for (const CUdeviceptr Pointer : Pointers)
+    if (Region R;
+        none_of(Allocations,
+                [&](const Region &Known) { return Known.contains(Pointer); }) &&
+        !cuMemGetAddressRange(&R.Start, &R.Bytes, Pointer) && R.Bytes)
+      Allocations.push_back(R);
   size_t Needed = 0;
   for (const Region &R : Allocations) {
     Needed += R.Bytes;
-    const auto IsInside = [&](CUdeviceptr P) { return P - R.Start < R.Bytes; };
+    const auto IsInside = [&](CUdeviceptr P) { return R.contains(P); };
     if (Kernel.flag("warm") && any_of(Pointers, IsInside))
       Warm.push_back(R);
   }
@@ -84,7 +89,38 @@ Error Replay::begin(const Message &Kernel) {
     return createStringError("too little GPU memory is free");
 
   TRY(cuCtxSynchronize());
-  return Bench.load(Kernel.text("helpers"));
+  TRY(Bench.load(Kernel.text("helpers")));
+  int MostThreads = 0;
+  TRY(cuFuncGetAttribute(&MostThreads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
+                         Original.Function));
+  return Message{{"most_threads", MostThreads}};
+}
+
+Error Replay::checkFits(CUfunction Candidate) const {
+  const ParameterLayout Taken = getParameterLayout(Candidate);
+  const ParameterLayout Given = getParameterLayout(Original.Function);
+  // Parameters that come one by one are each cut to the kernel's own size.
+  bool Agree =
+      Taken.size() == Given.size() && (!Original.Extra || Taken == Given);
+  for (size_t I = 0; Agree && I < Given.size(); ++I)
+    Agree = is_contained(PaddedParameters, int64_t(I))
+                ? Taken[I].second <= Given[I].second
+                : Taken[I].second == Given[I].second;
+  if (!Agree)
+    return createStringError("its parameters differ from the program's");
+
+  // A cooperative launch may have as many blocks as were resident before.
+  for (const auto &[Threads, SharedBytes] : CooperativeBlocks) {
+    int Ours = 0;
+    int Theirs = 0;
+    TRY(cuOccupancyMaxActiveBlocksPerMultiprocessor(&Ours, Candidate, Threads,
+                                                    SharedBytes));
+    TRY(cuOccupancyMaxActiveBlocksPerMultiprocessor(&Theirs, Original.Function,
+                                                    Threads, SharedBytes));
+    if (Ours < Theirs)
+      return createStringError("fewer of its blocks fit a cooperative launch");
+  }
+  return Error::success();
 }
 
 Expected<Replay::Code> Replay::loadCode(const std::string &Path) {
@@ -93,17 +129,24 @@ Expected<Replay::Code> Replay::loadCode(const std::string &Path) {
   Modules.push_back(Module);
   Code C;
   TRY(cuModuleGetFunction(&C.Function, Module, Symbol.c_str()));
-  if (getParameterLayout(C.Function) != getParameterLayout(Original.Function))
-    return createStringError("its parameters differ from the program's");
 
   for (const CUfunction_attribute Attribute :
        {CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
         CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
-        CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED}) {
+        CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED,
+        CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH,
+        CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT,
+        CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH,
+        CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE}) {
     int Value = 0;
-    if (!cuFuncGetAttribute(&Value, Attribute, Original.Function))
-      cuFuncSetAttribute(C.Function, Attribute, Value);
+    int Own = 0;
+    if (!cuFuncGetAttribute(&Value, Attribute, Original.Function) &&
+        !cuFuncGetAttribute(&Own, Attribute, C.Function) && Own != Value &&
+        cuFuncSetAttribute(C.Function, Attribute, Value))
+      return createStringError("it cannot have the attributes of the "
+                               "program's kernel");
   }
+  TRY(checkFits(C.Function));
 
   // A compiler drops a variable that nothing sets, so either side may lack one.
   for (const auto [Name, Source] :
@@ -128,8 +171,6 @@ Expected<Message> Replay::load(ArrayRef<Message> Cubins) {
     const std::string Name = Cubin.text("name");
     if (Error Problem = loadCode(Cubin.text("path")).moveInto(Codes[Name]))
       Problems[Name] = toString(std::move(Problem));
-    else if (!Reference)
-      Reference = &Codes[Name];
   }
   TRY(save());
   return Problems;
@@ -137,40 +178,40 @@ Expected<Message> Replay::load(ArrayRef<Message> Cubins) {
 
 Error Replay::save() {
   TRY(cuCtxSynchronize());
-  Checkpoint = {};
-  Checkpoint.structSize = CUpti_Checkpoint_STRUCT_SIZE;
-  TRY(cuCtxGetCurrent(&Checkpoint.ctx));
-  TRY(::toError(cuptiCheckpointSave(&Checkpoint)));
-  IsSaved = true;
+  std::vector<Region> Regions = Allocations;
+  for (const auto &Entry : Codes)
+    append_range(Regions, Entry.second.Variables);
+  Saved.emplace();
+  if (Error Failure = Program.sharesMemory() ? Saved->saveOnly(Regions)
+                                             : Saved->saveEverything()) {
+    Saved.reset();
+    return Failure;
+  }
   return Bench.allocate();
 }
 
-Error Replay::restore() {
-  TRY(cuCtxSynchronize());
-  TRY(::toError(cuptiCheckpointRestore(&Checkpoint)));
-  return toError(cuCtxSynchronize());
-}
-
 Error Replay::finish() {
-  if (!IsSaved)
+  if (!Saved)
     return Error::success();
-  TRY(restore());
-  IsSaved = false;
-  HasResults = false;
+  TRY(Saved->restore());
+  Reference.reset();
   Bench.release();
-  return ::toError(cuptiCheckpointFree(&Checkpoint));
+  Saved.reset();
+  return Error::success();
 }
 
 Expected<double> Replay::launch(const Code &C) {
-  // Only these attributes say how the kernel runs. The others tie it to events
-  // and to other launches of the program.
+  // These attributes would tie the replay to the program's events and launches.
+  // The first is added below, whichever way the program asked for it.
   std::vector<CUlaunchAttribute> Attributes;
   for (const CUlaunchAttribute &Attribute :
        ArrayRef(Original.Config.attrs, Original.Config.numAttrs))
-    if (is_contained({CU_LAUNCH_ATTRIBUTE_COOPERATIVE,
-                      CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
-                      CU_LAUNCH_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE},
-                     Attribute.id))
+    if (!is_contained({CU_LAUNCH_ATTRIBUTE_COOPERATIVE,
+                       CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+                       CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT,
+                       CU_LAUNCH_ATTRIBUTE_LAUNCH_COMPLETION_EVENT,
+                       CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE},
+                      Attribute.id))
       Attributes.push_back(Attribute);
   if (Original.IsCooperative) {
     Attributes.emplace_back().id = CU_LAUNCH_ATTRIBUTE_COOPERATIVE;
@@ -195,49 +236,32 @@ std::vector<Region> Replay::getRegions(const Code &C) const {
 }
 
 Error Replay::keepReference() {
-  const std::vector<Region> Regions = getRegions(*Reference);
-  std::vector<Word> Before;
-  TRY(restore());
-  TRY(Bench.hash(Regions).moveInto(Before));
-  TRY(launch(*Reference).takeError());
-  TRY(Bench.hash(Regions).moveInto(Hashes));
-  Copies.assign(Regions.size(), 0);
-  for (size_t I = 0; I < Regions.size(); ++I)
-    if (Hashes[I] != Before[I])
-      TRY(Bench.copy(Regions[I]).moveInto(Copies[I]));
-  HasResults = true;
-  return Error::success();
+  const Code &Own = Codes[ProgramCode];
+  TRY(Saved->restore());
+  TRY(launch(Own).takeError());
+  return Bench.hash(getRegions(Own)).moveInto(Reference);
 }
 
-Expected<StringRef> Replay::compareWithReference(const Code &C) {
+Expected<bool> Replay::matchesReference(const Code &C) {
   const std::vector<Region> Regions = getRegions(C);
-  const std::vector<Region> Theirs = getRegions(*Reference);
+  const std::vector<Region> Theirs = getRegions(Codes[ProgramCode]);
   std::vector<Word> Actual;
   TRY(Bench.hash(Regions).moveInto(Actual));
-  StringRef Result = "same";
-  for (size_t I = 0; I < Regions.size(); ++I) {
-    if (Actual[I] == Hashes[I] || !Regions[I].Bytes || !Theirs[I].Bytes)
-      continue;
-    bool Differs = true;
-    if (Copies[I])
-      TRY(Bench.differsBeyondRounding(Regions[I], Copies[I], Formats)
-              .moveInto(Differs));
-    if (Differs)
-      return "different";
-    Result = "rounding";
-  }
-  return Result;
+  for (size_t I = 0; I < Regions.size(); ++I)
+    if (Actual[I] != (*Reference)[I] && Regions[I].Bytes && Theirs[I].Bytes)
+      return false;
+  return true;
 }
 
 Expected<Message> Replay::run(StringRef Name, bool Check) {
-  if (Check && !HasResults)
+  if (Check && !Reference)
     TRY(keepReference());
   const Code &C = Codes[Name];
-  TRY(restore());
+  TRY(Saved->restore());
   double Microseconds = 0;
   TRY(launch(C).moveInto(Microseconds));
-  StringRef Result;
+  bool IsSame = false;
   if (Check)
-    TRY(compareWithReference(C).moveInto(Result));
-  return Message{{"us", Microseconds}, {"result", Result}};
+    TRY(matchesReference(C).moveInto(IsSame));
+  return Message{{"us", Microseconds}, {"same", IsSame}};
 }

@@ -4,10 +4,10 @@
 #define CONVERGENTUNROLL_UNROLL_TUNE_REPLAY_REPLAY_H
 
 #include "ProgramState.h"
+#include "SavedMemory.h"
 #include "Shared/Channel.h"
 #include "Workbench.h"
 #include "llvm/ADT/StringMap.h"
-#include <cupti_checkpoint.h>
 
 namespace convergent_unroll::tune {
 
@@ -21,12 +21,12 @@ public:
   Replay &operator=(const Replay &) = delete;
   ~Replay();
 
-  /// Fails, with the reason, if the launch cannot be replayed safely.
-  llvm::Error begin(const Message &Kernel);
-  /// Loads \p Cubins, and returns why for each that cannot run. The first that
-  /// is ever loaded gives the results that the others are compared with.
+  /// Fails, with the reason, if the launch cannot be replayed safely. The
+  /// answer gives the largest block that the program's kernel can launch.
+  llvm::Expected<Message> begin(const Message &Kernel);
+  /// Loads \p Cubins, and returns why for each that cannot run.
   llvm::Expected<Message> load(llvm::ArrayRef<Message> Cubins);
-  /// Returns the time, and with \p Check how the results compare.
+  /// Returns the time, and with \p Check whether the results are the program's.
   llvm::Expected<Message> run(llvm::StringRef Name, bool Check);
   /// Puts the program's memory back.
   llvm::Error finish();
@@ -39,34 +39,30 @@ private:
   };
 
   llvm::Error findProgramVariables();
+  llvm::Error checkFits(CUfunction Candidate) const;
   llvm::Expected<Code> loadCode(const std::string &Path);
   llvm::Error save();
-  llvm::Error restore();
   llvm::Expected<double> launch(const Code &C);
   std::vector<Region> getRegions(const Code &C) const;
   llvm::Error keepReference();
-  llvm::Expected<llvm::StringRef> compareWithReference(const Code &C);
+  llvm::Expected<bool> matchesReference(const Code &C);
 
   Launch Original;
   const ProgramState &Program;
   std::string Symbol;
   std::vector<std::string> Variables;
-  unsigned Formats = 0;
+  std::vector<int64_t> PaddedParameters;
+  std::vector<std::pair<int, size_t>> CooperativeBlocks;
   std::vector<Region> Allocations;
   std::vector<Region> Warm;
 
   Workbench Bench;
   std::vector<CUmodule> Modules;
   llvm::StringMap<Code> Codes;
-  NV::Cupti::Checkpoint::CUpti_Checkpoint Checkpoint = {};
-  bool IsSaved = false;
+  std::optional<SavedMemory> Saved;
 
-  /// What the reference code leaves in each region: a hash, and a copy if it
-  /// wrote there.
-  const Code *Reference = nullptr;
-  bool HasResults = false;
-  std::vector<Word> Hashes;
-  std::vector<CUdeviceptr> Copies;
+  /// A hash of what the program's own code leaves in each region.
+  std::optional<std::vector<Word>> Reference;
 };
 
 } // namespace convergent_unroll::tune

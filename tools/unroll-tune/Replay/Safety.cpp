@@ -67,7 +67,7 @@ Error tune::checkRestorable(CUdeviceptr Address, const ProgramState &Program) {
     return createStringError("it uses host memory");
   if (Type && Owner != Device)
     return createStringError("it uses the memory of another GPU");
-  if (Type && Program.isImported(Address))
-    return createStringError("it uses the memory of another process");
+  if (Type && Program.isSharedWithProcess(Address))
+    return createStringError("it uses memory that another process shares");
   return Error::success();
 }

@@ -1,4 +1,4 @@
-//===- Workbench.cpp - Hashes, compares and times on the GPU --------------===//
+//===- Workbench.cpp - Hashes and times on the GPU ------------------------===//
 
 #include "Workbench.h"
 #include "llvm/ADT/STLExtras.h"
@@ -32,39 +32,31 @@ Error Workbench::load(const std::string &PTXPath) {
                            Device));
   TRY(cuModuleLoad(&Module, PTXPath.c_str()));
   TRY(cuModuleGetFunction(&Hash, Module, "hash"));
-  TRY(cuModuleGetFunction(&Compare, Module, "compare"));
   TRY(cuModuleGetFunction(&Delay, Module, "delay"));
   TRY(cuEventCreate(&Start, CU_EVENT_DEFAULT));
   return toError(cuEventCreate(&Stop, CU_EVENT_DEFAULT));
 }
 
-Expected<CUdeviceptr> Workbench::take(size_t Bytes) {
-  CUdeviceptr Memory = 0;
-  if (cuMemAlloc(&Memory, alignTo(Bytes, BlockBytes)) != CUDA_SUCCESS)
-    return createStringError("too little GPU memory is free");
-  return Taken.emplace_back(Memory);
-}
-
 Error Workbench::allocate() {
-  Scratch.Bytes = std::max<size_t>(3 * size_t(CacheBytes), BlockBytes);
-  return take(Scratch.Bytes).moveInto(Scratch.Start);
+  Scratch.Bytes =
+      alignTo(std::max<size_t>(3 * size_t(CacheBytes), 1), BlockBytes);
+  if (cuMemAlloc(&Scratch.Start, Scratch.Bytes) != CUDA_SUCCESS)
+    return createStringError("too little GPU memory is free");
+  return Error::success();
 }
 
 void Workbench::release() {
-  for (const CUdeviceptr Memory : Taken)
-    cuMemFree(Memory);
-  Taken.clear();
+  if (Scratch.Start)
+    cuMemFree(std::exchange(Scratch.Start, 0));
 }
 
 CUresult Workbench::sweep(CUfunction Kernel, const Region &R,
-                          CUdeviceptr Result, CUdeviceptr Expected,
-                          Word Formats) const {
+                          CUdeviceptr Result) const {
   constexpr unsigned Threads = 512;
   const unsigned Blocks = std::min<size_t>(divideCeil(R.Bytes, 64 * Threads),
                                            4 * size_t(Multiprocessors));
   Region Range = R;
-  void *Parameters[] = {&Range.Start, &Range.Bytes, &Result, &Expected,
-                        &Formats};
+  void *Parameters[] = {&Range.Start, &Range.Bytes, &Result};
   return cuLaunchKernel(Kernel, Blocks, 1, 1, Threads, 1, 1, 0, nullptr,
                         Parameters, nullptr);
 }
@@ -80,25 +72,6 @@ Expected<std::vector<Word>> Workbench::hash(ArrayRef<Region> Regions) {
       TRY(sweep(Hash, R, Scratch.Start + Index * sizeof(Word)));
   TRY(cuMemcpyDtoH(Hashes.data(), Scratch.Start, Bytes));
   return Hashes;
-}
-
-Expected<CUdeviceptr> Workbench::copy(const Region &R) {
-  CUdeviceptr Copy = 0;
-  TRY(take(R.Bytes).moveInto(Copy));
-  TRY(cuMemsetD8(Copy + alignTo(R.Bytes, sizeof(Word)) - sizeof(Word), 0,
-                 sizeof(Word)));
-  TRY(cuMemcpyDtoD(Copy, R.Start, R.Bytes));
-  return Copy;
-}
-
-Expected<bool> Workbench::differsBeyondRounding(const Region &R,
-                                                CUdeviceptr Copy,
-                                                unsigned Formats) {
-  Word Found = 0;
-  TRY(cuMemsetD8(Scratch.Start, 0, sizeof Found));
-  TRY(sweep(Compare, R, Scratch.Start, Copy, Formats));
-  TRY(cuMemcpyDtoH(&Found, Scratch.Start, sizeof Found));
-  return Found != 0;
 }
 
 Error Workbench::setCache(std::vector<Region> Warm) {

@@ -3,11 +3,12 @@
 // The tuner decides everything; the library in the measured program only obeys.
 // They exchange JSON objects, one a line. The program starts each exchange:
 //
-//   hello    it has started CUDA                      no answer
-//   failure  it cannot be measured                    no answer
-//   profile  how long its launches took               no answer
-//   kernel   it is about to launch a new kernel       the launches to pause at
-//   paused   it has reached one of those              commands, up to `resume`
+//   hello        it has started CUDA                  no answer
+//   failure      it cannot be measured                no answer
+//   profile      how long its launches took           no answer
+//   cooperative  a kind of block is launched so       no answer
+//   kernel       it is about to launch a new kernel   the launches to pause at
+//   paused       it has reached one of those          commands, up to `resume`
 //
 // Replay/Injection.cpp lists the commands.
 //

@@ -84,6 +84,8 @@ namespace NV::Cupti::Checkpoint {
 extern "C" {
 
 CUptiResult cuptiCheckpointSave(CUpti_Checkpoint *const Handle) {
+  if (!Handle->ctx)
+    return CUPTI_ERROR_NOT_INITIALIZED;
   auto *State = new Saved;
   for (const auto &[Start, A] : Memory)
     if (!A.IsManaged)

@@ -10,6 +10,7 @@
 
 // The tuner's own kernels are the real ones.
 #define KERNEL static
+#define ON_GPU
 static unsigned long long getThread() { return 0; }
 static unsigned long long getThreadCount() { return 1; }
 #include "Kernels.cu"
@@ -24,14 +25,24 @@ struct CUevent_st {
 
 std::map<CUdeviceptr, Allocation> mock::Memory;
 CUresult mock::Fault = CUDA_SUCCESS;
+int mock::MostThreads = 256;
 size_t mock::FreeBytes = 1 << 30;
 CUcontext mock::Context = reinterpret_cast<CUcontext>(&FreeBytes);
+int *mock::Counter;
+int mock::Counted;
 static double Now;
 
 template <class T> static T get(void **Parameters, int Index) {
   T Value;
   std::memcpy(static_cast<void *>(&Value), Parameters[Index], sizeof(T));
   return Value;
+}
+
+static long count(const std::string &Text, const std::string &Pattern) {
+  long Count = 0;
+  for (size_t I = 0; (I = Text.find(Pattern, I)) != std::string::npos; ++I)
+    ++Count;
+  return Count;
 }
 
 static std::vector<std::string> getEffects(CUfunction F, unsigned Threads) {
@@ -46,10 +57,7 @@ static std::vector<std::string> getEffects(CUfunction F, unsigned Threads) {
         (At != std::string::npos &&
          std::stoul(Kernel.substr(At + 1)) != Threads))
       continue;
-    const std::string &Text = F->Module->Text;
-    long Count = 0;
-    for (size_t I = 0; (I = Text.find(Pattern, I)) != std::string::npos; ++I)
-      ++Count;
+    const long Count = count(F->Module->Text, Pattern);
     if (Least <= Count && Count <= Most)
       Effects.push_back(Effect);
   }
@@ -62,16 +70,17 @@ static double execute(const CUlaunchConfig &Config, CUfunction F, void **P) {
   // The cache needs no emptying.
   if (F->Name == "hash" && get<Word>(P, 1) < 1 << 20)
     hash(get<Bytes>(P, 0), get<Word>(P, 1), get<Word *>(P, 2));
-  if (F->Name == "compare")
-    compare(get<Bytes>(P, 0), get<Word>(P, 1), get<Word *>(P, 2),
-            get<Word *>(P, 3), get<Word>(P, 4));
-  if (F->Name == "hash" || F->Name == "compare" || F->Name == "delay")
+  if (F->Name == "hash" || F->Name == "delay")
     return 0;
 
   float *Out = get<float *>(P, 1);
   for (int I = 0; I < get<int>(P, 2); ++I)
     Out[I] += get<float *>(P, 0)[I] * F->Module->Factor;
   ++F->Runs;
+  if (Counter) {
+    ++*Counter;
+    ++Counted;
+  }
   double Microseconds = 100;
   for (const std::string &Effect : getEffects(F, Config.blockDimX)) {
     if (Effect == "trap")
@@ -160,7 +169,11 @@ CUresult cuModuleLoad(CUmodule *Module, const char *Path) {
   std::ostringstream Text;
   if (!(Text << std::ifstream(Path).rdbuf()))
     return CUDA_ERROR_FILE_NOT_FOUND;
-  return cuModuleLoadData(Module, Text.str().c_str());
+  cuModuleLoadData(Module, Text.str().c_str());
+  // Code without the variable does what the program's does.
+  if (!count(Text.str(), "factor"))
+    (*Module)->Factor = 2;
+  return CUDA_SUCCESS;
 }
 
 CUresult cuModuleGetFunction(CUfunction *F, CUmodule Module, const char *Name) {
@@ -223,8 +236,12 @@ CALL(cuModuleUnload(CUmodule), )
 CALL(cuKernelGetFunction(CUfunction *, CUkernel), )
 CALL(cuFuncLoad(CUfunction), )
 CALL(cuFuncGetModule(CUmodule *Module, CUfunction F), *Module = F->Module)
-CALL(cuFuncGetAttribute(int *Value, CUfunction_attribute, CUfunction),
-     *Value = 0)
+CALL(cuFuncGetAttribute(int *Value, CUfunction_attribute Which, CUfunction),
+     *Value = Which == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? MostThreads
+                                                               : 0)
+CALL(cuOccupancyMaxActiveBlocksPerMultiprocessor(int *Blocks, CUfunction F, int,
+                                                 size_t),
+     *Blocks = count(F->Module->Text, "ld.global") < 10 ? 2 : 1)
 CALL(cuFuncSetAttribute(CUfunction, CUfunction_attribute, int), )
 CALL(cuEventCreate(CUevent *Event, unsigned), *Event = new CUevent_st)
 CALL(cuEventDestroy(CUevent Event), delete Event)

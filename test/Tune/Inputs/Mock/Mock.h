@@ -46,7 +46,12 @@ extern std::map<CUdeviceptr, Allocation> Memory;
 /// Set by a trap, after which every call fails.
 extern CUresult Fault;
 extern size_t FreeBytes;
+/// The largest block that the program's kernels can launch.
+extern int MostThreads;
 extern CUcontext Context;
+/// If set, each run of a kernel adds 1 to both.
+extern int *Counter;
+extern int Counted;
 
 /// Reports a call of the program's to CUPTI's subscriber.
 void notify(CUpti_ApiCallbackSite Site, CUpti_CallbackId Id,
