@@ -3,7 +3,7 @@
 #ifndef CONVERGENTUNROLL_UNROLL_NVCC_OPTIONS_H
 #define CONVERGENTUNROLL_UNROLL_NVCC_OPTIONS_H
 
-#include "common/Process.h"
+#include "common/Process/Process.h"
 
 namespace convergent_unroll::launcher {
 
@@ -14,7 +14,7 @@ struct Options {
   std::string Tuning;
 
   bool IsAutomatic = false;
-  /// Whether a chosen file that clang cannot compile is an error.
+  /// Whether a chosen kernel that cannot be swapped is an error.
   bool IsStrict = false;
   bool IsVerbose = false;
   tools::Arguments ClangFlags;

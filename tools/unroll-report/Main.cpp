@@ -2,10 +2,11 @@
 
 #include "Analyze.h"
 #include "ConvergentUnroll/Analysis/Source/Launches.h"
-#include "Findings.h"
-#include "Output.h"
-#include "Summary.h"
-#include "common/Cleanup.h"
+#include "common/Process/Cleanup.h"
+#include "common/Project/Project.h"
+#include "unroll-report/Advice/Findings.h"
+#include "unroll-report/Output/Output.h"
+#include "unroll-report/Output/Summary.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
@@ -140,7 +141,7 @@ static Expected<std::vector<Job>> getJobs(const Arguments &Flags,
 
   std::vector<Job> Jobs;
   for (const std::string &File : Files) {
-    const std::vector<Job> OfFile = createJobs(File, "", Flags);
+    const std::vector<Job> OfFile = createJobsForNamedFile(File, Flags);
     if (const auto Buffer = MemoryBuffer::getFile(File); !Buffer)
       Errors.push_back({File, Buffer.getError().message()});
     else if (OfFile.empty())

@@ -6,7 +6,8 @@
 #include "Measure/Tuning.h"
 #include "Prepare/Folder.h"
 #include "Prepare/Preparer.h"
-#include "common/Cleanup.h"
+#include "common/Process/Cleanup.h"
+#include "common/Project/Project.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
 
@@ -74,7 +75,7 @@ static Expected<std::vector<Job>> getJobs(Arguments Flags, StringRef Arch) {
     for (const std::string &File : Inputs) {
       if (Error Err = tools::readFile(File).takeError())
         return Err;
-      append_range(Jobs, tools::createJobs(File, "", Flags));
+      append_range(Jobs, tools::createJobsForNamedFile(File, Flags));
     }
   }
 
