@@ -23,7 +23,7 @@
 ; CHECK: error: '256' is not a number of the right type (argument 1)
 ; CHECK: error: argument 0 is larger than
 ; CHECK: error: '64,64' is not X[,Y[,Z]] with a product of 1 to 1024
-; CHECK: error: --launches replaces --kernel and --arg
+; CHECK: error: --launches replaces --kernel, --arg and --lockstep
 ; CHECK: error: '{{.*}}bad-input.ll': {{.*}}Invalid JSON
 ; CHECK: error: '{{.*}}.missing': Could not open input file
 

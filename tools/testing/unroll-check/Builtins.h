@@ -113,6 +113,8 @@ struct Builtin {
   bool HasThreadCount = false;
   /// Of a test of an mbarrier: whether it is run again until it holds.
   bool Repeats = false;
+  /// Of an operation in a warp: whether it orders memory as a barrier does.
+  bool ServesAsBarrier = false;
   Ordering Order = Ordering::Plain;
   AccessShape Access = {};
   /// The operands, if they are not just the call's arguments.

@@ -148,7 +148,8 @@ Error runCollective(ArrayRef<Thread *> Partners, unsigned WarpSize) {
   if (Operation.Meets == Meeting::InBlock) {
     for (Thread *T : Partners)
       ++T->Time.Barriers;
-  } else if (Does == Action::Barrier && Operation.Meets != Meeting::ByName) {
+  } else if ((Does == Action::Barrier || Operation.ServesAsBarrier) &&
+             Operation.Meets != Meeting::ByName) {
     orderWarp(Partners);
   }
 

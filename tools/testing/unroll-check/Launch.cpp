@@ -14,7 +14,8 @@ bool fromJSON(const json::Value &Value, Launch &Result, json::Path Path) {
   json::ObjectMapper Mapper(Value, Path);
   return Mapper && Mapper.map("kernel", Result.Kernel) &&
          Mapper.map("block", Result.Block) && Mapper.map("grid", Result.Grid) &&
-         Mapper.map("args", Result.Arguments);
+         Mapper.map("args", Result.Arguments) &&
+         Mapper.mapOptional("lockstep", Result.InLockstep);
 }
 
 Expected<Shape> parseShape(StringRef Text, unsigned MaxVolume) {

@@ -22,6 +22,8 @@ struct Launch {
   std::string Block;
   std::string Grid;
   std::vector<std::string> Arguments;
+  /// Whether the lanes of a warp may rely on running together.
+  bool InLockstep = false;
 };
 
 bool fromJSON(const llvm::json::Value &Value, Launch &Result,

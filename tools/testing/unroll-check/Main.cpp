@@ -2,9 +2,12 @@
 
 #include "Compare.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
+#include "llvm/Linker/Linker.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -35,10 +38,20 @@ static cl::list<std::string> Arguments(
              "a buffer i32[64] or i32[64]=1,2,3, or @0+16 for an address in "
              "argument 0"),
     cl::cat(Category));
-static cl::opt<std::string> LaunchesPath(
-    "launches", cl::value_desc("FILE"),
-    cl::desc("Run a JSON array of {kernel, block, grid, args}, all strings"),
-    cl::cat(Category));
+static cl::opt<bool>
+    Lockstep("lockstep",
+             cl::desc("Let a warp's volatile accesses run in lockstep, and its "
+                      "shuffles and votes order memory"),
+             cl::cat(Category));
+static cl::opt<std::string>
+    OtherPath("link", cl::value_desc("FILE"),
+              cl::desc("Link BEFORE and AFTER with this file's IR"),
+              cl::cat(Category));
+static cl::opt<std::string>
+    LaunchesPath("launches", cl::value_desc("FILE"),
+                 cl::desc("Run a JSON array of {kernel, block, grid, args}, "
+                          "all strings, and optionally a Boolean lockstep"),
+                 cl::cat(Category));
 static cl::opt<std::uint64_t>
     MaxSteps("max-steps", cl::init(20'000'000),
              cl::desc("The most instructions that a launch of BEFORE may run"),
@@ -64,6 +77,30 @@ static Expected<std::unique_ptr<Module>> load(StringRef Path,
     return createFileError(Path, cannotRun(Diagnostic.getMessage()));
   if (verifyModule(*M, &errs()))
     return createFileError(Path, cannotRun("the IR is not valid"));
+  return M;
+}
+
+static Expected<std::unique_ptr<Module>> loadAndLink(StringRef Path,
+                                                     LLVMContext &Context) {
+  Expected<std::unique_ptr<Module>> M = load(Path, Context);
+  if (!M || OtherPath.empty())
+    return M;
+  Expected<std::unique_ptr<Module>> Other = load(OtherPath, Context);
+  if (!Other)
+    return Other;
+  // LLVM's own handler would exit with the code that means a difference.
+  std::string Problem;
+  Context.setDiagnosticHandlerCallBack(
+      [](const DiagnosticInfo *Info, void *Text) {
+        raw_string_ostream OS(*static_cast<std::string *>(Text));
+        DiagnosticPrinterRawOStream Printer(OS);
+        Info->print(Printer);
+      },
+      &Problem);
+  const bool Failed = Linker::linkModules(**M, std::move(*Other));
+  Context.setDiagnosticHandlerCallBack(nullptr);
+  if (Failed)
+    return createFileError(OtherPath, cannotRun(Problem));
   return M;
 }
 
@@ -95,11 +132,11 @@ static Expected<std::vector<Launch>> getLaunches(const Module &M) {
     if (Names.empty())
       return createFileError(BeforePath, cannotRun("there is no kernel"));
     for (const std::string &Name : Names)
-      expandRanges({Name, Block, Grid, Arguments}, Launches);
+      expandRanges({Name, Block, Grid, Arguments, Lockstep}, Launches);
     return Launches;
   }
-  if (!Kernels.empty() || !Arguments.empty())
-    return cannotRun("--launches replaces --kernel and --arg");
+  if (!Kernels.empty() || !Arguments.empty() || Lockstep)
+    return cannotRun("--launches replaces --kernel, --arg and --lockstep");
   const auto File = MemoryBuffer::getFile(LaunchesPath);
   if (Error E = File ? json::parse<std::vector<Launch>>((*File)->getBuffer())
                            .moveInto(Launches)
@@ -158,8 +195,9 @@ int main(int Count, char **Words) {
 
   const ExitOnError OrExit("unroll-check: error: ", CannotRun);
   LLVMContext Context;
-  const std::unique_ptr<Module> Before = OrExit(load(BeforePath, Context));
-  const std::unique_ptr<Module> After = OrExit(load(AfterPath, Context));
+  const std::unique_ptr<Module> Before =
+      OrExit(loadAndLink(BeforePath, Context));
+  const std::unique_ptr<Module> After = OrExit(loadAndLink(AfterPath, Context));
   ExitCode Worst = Same;
   for (const Launch &What : OrExit(getLaunches(*Before)))
     Worst = std::min(Worst, check(*Before, *After, What));

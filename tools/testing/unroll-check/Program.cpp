@@ -87,6 +87,10 @@ private:
   Error assignSlots(const Value &V);
   Error decode(Instruction &I, Step &S);
   Error decodeCall(CallInst &Call, Step &S);
+  bool needsMeeting(const Instruction &I) const {
+    return Whole.InLockstep && I.isVolatile();
+  }
+  void insertMeeting();
   Edge decodeEdge(const BasicBlock *From, const BasicBlock *To);
 
   Program &Whole;
@@ -143,6 +147,23 @@ Edge Decoder::decodeEdge(const BasicBlock *From, const BasicBlock *To) {
   return E;
 }
 
+/// The back end runs asm that claims to touch no memory only once in a block
+/// for the same operands. Gives the call whose result \p Call then gets.
+static const CallInst *findEarlierTwin(const CallInst &Call) {
+  const auto SeemsPure = [](const CallInst &Asm) {
+    return Asm.isInlineAsm() && Asm.doesNotAccessMemory();
+  };
+  if (!SeemsPure(Call) || Call.getType()->isAggregateType())
+    return nullptr;
+  for (const Instruction &I :
+       make_range(Call.getParent()->begin(), Call.getIterator()))
+    if (const auto *Twin = dyn_cast<CallInst>(&I);
+        Twin && SeemsPure(*Twin) &&
+        equal(Twin->operand_values(), Call.operand_values()))
+      return Twin;
+  return nullptr;
+}
+
 Error Decoder::decodeCall(CallInst &Call, Step &S) {
   S.HasPromises = true;
   Function *Callee = Call.getCalledFunction();
@@ -155,6 +176,13 @@ Error Decoder::decodeCall(CallInst &Call, Step &S) {
   if (const std::optional<Builtin> Known = findBuiltin(Call)) {
     S.What = Step::RunBuiltin;
     S.Operation = *Known;
+    S.Operation.ServesAsBarrier = Whole.InLockstep;
+  }
+  if (const CallInst *Twin = findEarlierTwin(Call);
+      Twin && S.Operation.Does == Action::Load) {
+    S.Operation = {Action::Copy};
+    S.Operands = {Values.lookup(Twin)};
+    return Error::success();
   }
   if (S.Operation.Inputs.empty())
     return Error::success();
@@ -214,6 +242,16 @@ Error Decoder::decode(Instruction &I, Step &S) {
   return Error::success();
 }
 
+/// Puts a warp barrier before the last step.
+void Decoder::insertMeeting() {
+  Step Barrier;
+  Barrier.Source = Result.Steps.back().Source;
+  Barrier.Loops = Result.Steps.back().Loops;
+  Barrier.What = Step::RunBuiltin;
+  Barrier.Operation = {Action::Barrier, Meeting::InWarp};
+  Result.Steps.insert(std::prev(Result.Steps.end()), std::move(Barrier));
+}
+
 Error Decoder::run() {
   ReversePostOrderTraversal<Function *> Order(&F);
   if (containsIrreducibleCFG<BasicBlock *>(Order, Loops))
@@ -227,6 +265,7 @@ Error Decoder::run() {
     FirstSteps[Block] = Count;
     Count += count_if(*Block, needsStep);
     for (Instruction &I : *Block) {
+      Count += needsMeeting(I);
       if (Error E = assignSlots(I))
         return E;
       for (const Value *Operand : getInputs(I))
@@ -236,10 +275,14 @@ Error Decoder::run() {
   }
 
   Result.Steps.reserve(Count);
-  for (BasicBlock *Block : Order)
-    for (Instruction &I : make_filter_range(*Block, needsStep))
+  for (BasicBlock *Block : Order) {
+    for (Instruction &I : make_filter_range(*Block, needsStep)) {
       if (Error E = decode(I, Result.Steps.emplace_back()))
         return E;
+      if (needsMeeting(I))
+        insertMeeting();
+    }
+  }
   Result.IsDecoded = true;
   return Error::success();
 }

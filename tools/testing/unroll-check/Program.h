@@ -75,14 +75,18 @@ struct Routine {
 
 class Program {
 public:
-  Program(const llvm::DataLayout &Layout, Memory &Mem)
-      : Layout(Layout), Mem(Mem), Constants(Layout, Mem) {}
+  Program(const llvm::DataLayout &Layout, Memory &Mem, bool InLockstep)
+      : Layout(Layout), Mem(Mem), Constants(Layout, Mem),
+        InLockstep(InLockstep) {}
 
   llvm::Expected<const Routine *> decode(llvm::Function &F);
 
   const llvm::DataLayout &Layout;
   Memory &Mem;
   ConstantReader Constants;
+  /// Whether a warp's lanes meet before each volatile access, and each of their
+  /// meetings orders memory.
+  const bool InLockstep;
 
 private:
   std::map<const llvm::Function *, Routine> Routines;

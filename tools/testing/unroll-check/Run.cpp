@@ -40,7 +40,7 @@ Expected<Outcome> run(Module &M, const Launch &What, std::uint64_t MaxSteps) {
     return cannotRun("no such kernel in " + M.getModuleIdentifier());
 
   Memory Mem;
-  Program Code(M.getDataLayout(), Mem);
+  Program Code(M.getDataLayout(), Mem, What.InLockstep);
   Machine Host{Code, {}, {}, getWarpSize(*Kernel), MaxSteps};
   if (Error E = parseShape(What.Block, MaxBlockThreads).moveInto(Host.Block))
     return E;

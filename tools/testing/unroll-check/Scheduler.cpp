@@ -97,8 +97,10 @@ static Error runTogether(ArrayRef<Thread *> Partners, unsigned WarpSize,
   if (Error E = runCollective(Partners, WarpSize))
     return First.blame(std::move(E));
   for (Thread *T : Partners) {
-    Traces[T->Index].push_back({T->getStep().Source, Meets, getMask(*T), Who,
-                                static_cast<unsigned>(Partners.size())});
+    // An access may be made volatile, so only its results are compared.
+    if (!T->getStep().Source->isVolatile())
+      Traces[T->Index].push_back({T->getStep().Source, Meets, getMask(*T), Who,
+                                  static_cast<unsigned>(Partners.size())});
     T->release();
   }
   return Error::success();

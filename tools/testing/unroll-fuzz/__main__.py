@@ -11,10 +11,13 @@ from itertools import groupby
 from pathlib import Path
 
 import judging
+from back_ends import BACK_END_TARGETS, judge_launches
 from gpu import export
+from hazards import HAZARDS
+from hungry import generate_hungry
 from model import FuzzError
 from nests import generate
-from toolchain import PIPELINES, TARGETS, CompileError, Toolchain, Unit
+from toolchain import CHECK_LAUNCHES, PIPELINES, TARGETS, CompileError, Toolchain, Unit
 
 # Kernels to a translation unit, which share the compiler's start-up.
 BATCH = 25
@@ -42,7 +45,10 @@ def parse_arguments() -> argparse.Namespace:
     add("--failures", type=Path, default="build/fuzz-failures", metavar="FOLDER")
     add("--reduce", type=natural, default=3, metavar="N", help="failures to reduce")
     add("--verbose", action="store_true", help="say why kernels were set aside")
-    add("--gpu", type=Path, metavar="FOLDER", help="write a test for an sm_90 GPU")
+    add("--hazard", choices=HAZARDS, help="write only kernels of this kind")
+    mode = parser.add_mutually_exclusive_group().add_argument
+    mode("--gpu", type=Path, metavar="FOLDER", help="write a test for an sm_90 GPU")
+    mode("--back-ends", action="store_true", help="test that kernels still launch")
     return parser.parse_args()
 
 
@@ -53,6 +59,8 @@ def find_tools(options: argparse.Namespace) -> Toolchain:
         if not path.is_file():
             raise FuzzError(f"{path} is missing; build the project first")
     frontend = plugin.resolve().with_name("ConvergentUnrollFrontend.so")
+    # An older plugin, given to show that a fault is found, lacks the option.
+    asks_back_end = CHECK_LAUNCHES.encode() in plugin.read_bytes()
     return Toolchain(
         options.clang,
         options.opt,
@@ -61,21 +69,44 @@ def find_tools(options: argparse.Namespace) -> Toolchain:
         frontend if frontend.is_file() else None,
         automatic=options.auto,
         verifies_each=not options.quick,
+        skips_back_end=asks_back_end and not options.back_ends,
     )
 
 
+def list_targets(options: argparse.Namespace) -> list[str]:
+    """Those that a batch may draw, with the likelier ones repeated."""
+    names = ["sm_90"] * 4 + ["gfx90a", *TARGETS]
+    if options.back_ends:
+        names = [name for name in names if name in BACK_END_TARGETS]
+    if options.hazard:
+        names = [name for name in names if HAZARDS[options.hazard].suits(TARGETS[name])]
+    wanted = "sm_90" if options.gpu else options.target
+    if wanted and wanted not in names:
+        raise FuzzError(f"these kernels are not for {wanted}")
+    return names
+
+
 def make_units(options: argparse.Namespace, folder: Path) -> Iterator[Unit]:
-    tools = find_tools(options)
+    tools, targets = find_tools(options), list_targets(options)
+    pipelines = ["O3"] * 3 + ["pass", "backend", "backend", *PIPELINES]
+    if options.back_ends:
+        pipelines = [name for name in pipelines if name.startswith("O")]
+        if options.hazard or options.pipeline not in (None, *pipelines):
+            raise FuzzError("--back-ends takes no hazard, and only clang's pipelines")
     numbers = range(options.seed, options.seed + options.kernels)
     for batch, members in groupby(numbers, lambda number: number // BATCH):
         chooser = random.Random(f"batch {batch}")
-        name = chooser.choice(["sm_90"] * 4 + ["gfx90a", *TARGETS])
-        pipeline = chooser.choice(["O3"] * 3 + ["pass", *PIPELINES])
+        name, pipeline = chooser.choice(targets), chooser.choice(pipelines)
         if options.gpu:
             name, pipeline = "sm_90", "O3"
-        target = TARGETS[options.target or name]
-        cases = [generate(number, target, options.auto) for number in members]
-        yield Unit(tools, target, options.pipeline or pipeline, folder, cases)
+        target, limit = TARGETS[options.target or name], None
+        if options.back_ends:
+            cases = [generate_hungry(n, target, options.auto) for n in members]
+            if target.language == "cuda":
+                limit = chooser.choice([None] * 5 + [32, 48, 96])
+        else:
+            cases = [generate(n, target, options.auto, options.hazard) for n in members]
+        yield Unit(tools, target, options.pipeline or pipeline, folder, cases, limit)
 
 
 def print_counts(title: str, counts: Counter[str]) -> None:
@@ -89,8 +120,9 @@ def fuzz(options: argparse.Namespace, units: Iterator[Unit]) -> bool:
     forms: Counter[str] = Counter()
     features: Counter[str] = Counter()
     launches = failures = chosen = 0
+    judge = judge_launches if options.back_ends else judging.judge_results
     for unit in units:
-        for finding in judging.judge(unit):
+        for finding in judge(unit):
             results[finding.result] += 1
             forms.update(finding.forms)
             if finding.result == judging.PASSED:
@@ -101,9 +133,10 @@ def fuzz(options: argparse.Namespace, units: Iterator[Unit]) -> bool:
             if finding.result in judging.FAILURES:
                 failures += 1
                 if failures <= options.reduce:
-                    finding = judging.reduce(unit, finding)
+                    finding = judging.reduce(judge, unit, finding)
                 folder = options.failures / finding.case.name
-                detail = judging.keep(replace(unit, folder=folder), finding.case).detail
+                kept = judging.keep(judge, replace(unit, folder=folder), finding.case)
+                detail = kept.detail or f"{finding.detail}, but only in its batch"
                 print(f"{name} {finding.result}: {detail}\n  kept in {folder}")
             elif options.verbose and finding.detail:
                 print(f"{name} {finding.result}: {finding.detail}")

@@ -1,11 +1,12 @@
 """Decides whose fault a difference is, and makes the plugin's faults small."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
-from model import FuzzError
-from nests import Case
+from accounting import find_silent_pragmas
+from model import Case, FuzzError
+from signals import find_exposed_signals
 from toolchain import PRELUDE, CompileError, Unit
 
 PASSED = "passed"
@@ -15,7 +16,10 @@ MISCOMPILED = "miscompiled"
 CRASHED = "crashed or hung the compiler"
 STOCK_CRASHED = "crashed stock LLVM too"
 UNSUPPORTED = "beyond the checker"
-FAILURES = (MISCOMPILED, CRASHED, UNSUPPORTED)
+SILENT = "lost a pragma without a word"
+MAY_HANG = "may hang after ptxas"
+LOSES_LAUNCH = "lost a launch"
+FAILURES = (MISCOMPILED, CRASHED, UNSUPPORTED, SILENT, MAY_HANG, LOSES_LAUNCH)
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,20 @@ class Finding:
     loops_chosen: int = 0
 
 
-def judge(unit: Unit) -> list[Finding]:
+Judge = Callable[[Unit], list[Finding]]
+
+
+def judge_results(unit: Unit) -> list[Finding]:
+    """Only the kernels that need another file are compiled as relocatable code."""
+    parts = [
+        [case for case in unit.cases if bool(case.other_file) == is_relocatable]
+        for is_relocatable in (False, True)
+    ]
+    units = [replace(unit, cases=cases) for cases in parts if cases]
+    return [finding for part in units for finding in judge_together(part)]
+
+
+def judge_together(unit: Unit) -> list[Finding]:
     unit.write()
     reference = unit.reference()
     try:
@@ -36,11 +53,13 @@ def judge(unit: Unit) -> list[Finding]:
     except CompileError as error:
         if len(unit.cases) == 1:
             return [attribute_crash(unit, str(error))]
-        return [f for case in unit.cases for f in judge(replace(unit, cases=[case]))]
+        units = [replace(unit, cases=[case]) for case in unit.cases]
+        return [finding for alone in units for finding in judge_together(alone)]
 
     forms, findings = unit.forms(), []
     chosen = unit.count_chosen_loops()
     verdicts = unit.check(reference, optimised)
+    silent, exposed = find_silent_pragmas(unit), find_exposed_signals(unit)
     for case in unit.cases:
         kinds = [verdict.kind for verdict in verdicts[case.name]]
         details = {verdict.kind: verdict.detail for verdict in verdicts[case.name]}
@@ -48,6 +67,10 @@ def judge(unit: Unit) -> list[Finding]:
             findings.append(Finding(case, UNSUPPORTED, details["error"]))
         elif "different" in kinds:
             findings.append(attribute(unit, case, kinds, details["different"]))
+        elif case.name in silent:
+            findings.append(Finding(case, SILENT, silent[case.name]))
+        elif case.name in exposed:
+            findings.append(Finding(case, MAY_HANG, exposed[case.name]))
         elif "same" in kinds:
             same, loops = kinds.count("same"), chosen[case.name]
             findings.append(Finding(case, PASSED, "", forms[case.name], same, loops))
@@ -82,19 +105,21 @@ def deletions(lines: list[str]) -> Iterator[list[str]]:
             depth += lines[last].count("{") - lines[last].count("}")
             if depth <= 0:
                 break
-        if depth == 0 and not lines[first].lstrip().startswith(("}", "KERNEL")):
+        is_kept = lines[first].lstrip().startswith(("}", "KERNEL", "wait_for_grid"))
+        if depth == 0 and not is_kept:
             yield lines[:first] + lines[last + 1 :]
             if last > first:
                 yield lines[:first] + lines[first + 1 : last] + lines[last + 1 :]
 
 
-def reduce(unit: Unit, finding: Finding) -> Finding:
+def reduce(judge: Judge, unit: Unit, finding: Finding) -> Finding:
     """Deletes lines for as long as the kernel fails in the same way."""
     tried, size = 0, len(finding.case.lines)
     while True:
         candidates = list(deletions(finding.case.lines))
         if tried >= len(candidates):
-            return reduce(unit, finding) if len(finding.case.lines) < size else finding
+            has_shrunk = len(finding.case.lines) < size
+            return reduce(judge, unit, finding) if has_shrunk else finding
         smaller = replace(finding.case, lines=candidates[tried])
         try:
             [attempt] = judge(replace(unit, cases=[smaller]))
@@ -106,12 +131,16 @@ def reduce(unit: Unit, finding: Finding) -> Finding:
             tried += 1
 
 
-def keep(unit: Unit, case: Case) -> Finding:
+def keep(judge: Judge, unit: Unit, case: Case) -> Finding:
     """Leaves the source, its launches and its IR in the unit's folder."""
     [finding] = judge(replace(unit, cases=[case]))
     shutil.rmtree(unit.folder / "alone", ignore_errors=True)
     shutil.copy(PRELUDE, unit.folder)
     flags = f"-x {unit.target.language} {unit.target.flags}"
+    if unit.register_limit:
+        flags += f" -Xcuda-ptxas -maxrregcount={unit.register_limit}"
+    if case.other_file:
+        flags += " -fgpu-rdc"
     (unit.folder / "finding.txt").write_text(
         f"{finding.result}: {finding.detail}\nflags: {flags}\npipeline: {unit.pipeline}\n"
     )

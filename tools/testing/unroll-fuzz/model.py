@@ -103,9 +103,28 @@ class Parameter:
     arguments: list[str]
 
 
+# As unroll-check's --launches takes it.
+Launch = dict[str, str | bool | list[str]]
+
+
+@dataclass(frozen=True)
+class Case:
+    """A finished kernel. See Kernel for what the fields mean."""
+
+    name: str
+    lines: list[str]
+    launches: list[Launch] = field(default_factory=list)
+    types: list[str] = field(default_factory=list)
+    portable: bool = False
+    dynamic_shared_bytes: int = 0
+    features: set[str] = field(default_factory=set)
+    other_file: list[str] = field(default_factory=list)
+    spins: bool = False
+
+
 @dataclass
 class Kernel:
-    """A kernel as it is being written. `random` makes every choice."""
+    """A kernel as it is being written. `random` decides what it does."""
 
     name: str
     target: Target
@@ -124,7 +143,17 @@ class Kernel:
     # Whether real hardware is bound to do what the checker's model does.
     portable: bool = True
     dynamic_shared_words: int = 0
+    # Whether it relies on the lanes of a warp running together.
+    lockstep: bool = False
+    # Whether a lane spins on a signal from its partner in a shuffle.
+    spins: bool = False
+    # What another file of relocatable code defines for it.
+    other_file: list[str] = field(default_factory=list)
     names: int = 0
+
+    def __post_init__(self) -> None:
+        # How it is spelled is drawn apart, so that a new spelling changes no more.
+        self.style = random.Random(self.name)
 
     @property
     def threads(self) -> int:

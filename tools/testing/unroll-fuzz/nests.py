@@ -6,18 +6,21 @@ defined. It need not be perfect: the checker sets the others aside.
 
 import random
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from accesses import ACCESSES, strided_load
 from bounds import bound_in_memory
 from callees import LOCALS, define, in_lambda
+from hazards import HAZARDS, choose_hazard
 from headers import HEADERS, Request, strided
 from helpers import helper_calls
 from model import (
     INPUT_SIZE,
     LAUNCHES,
     ROW,
+    Case,
     Kernel,
+    Launch,
     Level,
     Parameter,
     Place,
@@ -30,26 +33,13 @@ from operations import operation
 from pragmas import pragma
 from promises import promise
 from roles import roles
+from spellings import choose_spelling, spell_continue, spell_jump, spell_loop
 from values import small_value
 from vanishing import ended_from_within, late_trips
 from walks import walk
 from wild import wild
 
 RESULT = f"out[id * {ROW}] = acc;"
-
-
-@dataclass(frozen=True)
-class Case:
-    """A finished kernel."""
-
-    name: str
-    lines: list[str]
-    # As unroll-check's --launches takes them.
-    launches: list[dict[str, str | list[str]]]
-    types: list[str]
-    portable: bool
-    dynamic_shared_bytes: int
-    features: set[str]
 
 
 def agreement_needed(k: Kernel, place: Place) -> Level:
@@ -148,7 +138,7 @@ def loop(k: Kernel, place: Place, is_last: bool = False) -> tuple[list[str], Val
     )(k, place, Request(count, trips, floor, may_return))
 
     iteration = k.fresh("c")
-    bottom_tested = k.chance(12) and "!=" not in header.test and "*" not in header.index
+    spelling = choose_spelling(k, header)
     inside = replace(
         place,
         depth=place.depth + 1,
@@ -167,11 +157,11 @@ def loop(k: Kernel, place: Place, is_last: bool = False) -> tuple[list[str], Val
             jump = f"{{ {RESULT} return; }}"
         elif jump == "continue;":
             test = condition(k, quiet, agreement_needed(k, place))
-            control = min(control, test.level)
+            control, jump = min(control, test.level), spell_continue(spelling, header)
         else:
             test, jump = condition(k, quiet, floor), "break;"
             level = min(level, test.level)
-        jumps.append(f"if ({test.text}) {jump}")
+        jumps.append(spell_jump(k, test.text, jump))
     if is_last:
         inside = replace(inside, control=control, presence=min(place.presence, level))
     else:
@@ -181,15 +171,9 @@ def loop(k: Kernel, place: Place, is_last: bool = False) -> tuple[list[str], Val
     for jump in jumps:
         parts.insert(k.random.randint(0, len(parts)), [jump])
     parts.insert(0, [f"++{iteration};", *header.opening])
-    body = indent([line for part in parts for line in part])
+    body = [line for part in parts for line in part]
     lines = [*header.setup, f"u32 {iteration} = -1;"]
-    if bottom_tested:
-        lines += [f"{header.declaration};", *pragma(k, count), "do {", *body]
-        lines.append(f"}} while ({header.advance}, {header.test});")
-    else:
-        lines += pragma(k, count)
-        lines.append(f"for ({header.declaration}; {header.test}; {header.advance}) {{")
-        lines += [*body, "}"]
+    lines += spell_loop(k, spelling, header, pragma(k, count), body)
     if k.chance(30):
         lines.append(f"acc += {iteration};")
     return lines, Value(f"{iteration} % 4", level)
@@ -229,7 +213,7 @@ def kernel_body(k: Kernel) -> list[str]:
     return lines
 
 
-def generate(number: int, target: Target, automatic: bool = False) -> Case:
+def generate(number: int, target: Target, automatic: bool, hazard: str | None) -> Case:
     """The same arguments always give the same kernel."""
     chooser = random.Random(number)
     warp = target.warp_size
@@ -254,13 +238,15 @@ def generate(number: int, target: Target, automatic: bool = False) -> Case:
         ] + k.parameters[2:]
     if k.chance(50):
         k.parameters[2] = replace(k.parameters[2], type="GLOBAL const u32 *__restrict ")
-    body = kernel_body(k)
+    if hazard := hazard or choose_hazard(k):
+        k.features.add(f"hazard: {hazard}")
+    body = HAZARDS[hazard].write(k) if hazard else kernel_body(k)
 
     def declare(parameters: list[Parameter]) -> str:
         return ", ".join(f"{p.type} {p.name}".replace("  ", " ") for p in parameters)
 
     passed = [p for p in k.parameters if p.type != "Record"]
-    shape = f"SHAPE({block[0]}, {block[1]}) " if k.chance(40) else ""
+    shape = f"SHAPE({k.block[0]}, {k.block[1]}) " if k.chance(40) else ""
     lines = [
         *k.callees,
         f"KERNEL {shape}void {k.name}({declare(k.parameters)}) {{",
@@ -273,12 +259,13 @@ def generate(number: int, target: Target, automatic: bool = False) -> Case:
         .replace("ARGUMENTS", ", ".join(p.name for p in passed))
         for line in lines
     ]
-    launches: list[dict[str, str | list[str]]] = [
+    launches: list[Launch] = [
         {
             "kernel": k.name,
-            "block": f"{block[0]},{block[1]}",
+            "block": f"{k.block[0]},{k.block[1]}",
             "grid": str(k.grid),
             "args": [p.arguments[launch] for p in k.parameters],
+            "lockstep": k.lockstep,
         }
         for launch in range(LAUNCHES)
     ]
@@ -288,7 +275,9 @@ def generate(number: int, target: Target, automatic: bool = False) -> Case:
         lines,
         launches,
         types,
-        k.portable,
+        k.portable and not (k.lockstep or k.spins or k.other_file),
         k.dynamic_shared_words * 4,
         k.features,
+        k.other_file,
+        k.spins,
     )

@@ -147,6 +147,47 @@ extern SHARED u32 dynamic_a[], dynamic_b[];
 extern SHARED __attribute__((aligned(16))) char dynamic_c[];
 
 template <class Body> DEVICE void invoke(const Body &body) { body(); }
+
+#define MEMBER __attribute__((device))
+struct Tally {
+  u32 *count;
+  MEMBER ~Tally() { *count += 5; }
+};
+
+// A range, and its own iterator, that counts as any other loop's header does.
+template <class Test, class Advance> struct Steps {
+  Test test;
+  Advance advance;
+  MEMBER Steps begin() const { return *this; }
+  MEMBER Steps end() const { return *this; }
+  MEMBER bool operator!=(const Steps &) const { return test(); }
+  MEMBER void operator++() const { advance(); }
+  MEMBER u32 operator*() const { return 0; }
+};
+template <class Test, class Advance>
+DEVICE Steps<Test, Advance> steps(const Test &test, const Advance &advance) {
+  return {test, advance};
+}
+
+// For kernels that only the back ends see.
+typedef float Quad __attribute__((ext_vector_type(4)));
+DEVICE void wait_for_grid(u32 *arrived) {
+  BARRIER();
+  if (TID == 0) {
+    __atomic_fetch_add(arrived, 1, __ATOMIC_RELAXED);
+    while (*(volatile u32 *)arrived < GRID_SIZE) {
+    }
+  }
+  BARRIER();
+}
+#endif
+
+#ifdef __NVPTX__
+extern "C" MEMBER void __assertfail(const char *, const char *, u32,
+                                    const char *, u64);
+extern "C" MEMBER i32 vprintf(const char *, const char *);
+#define ASSERT(p) ((p) ? (void)0 : __assertfail(#p, "", __LINE__, "", 1))
+#define PRINT(n) vprintf("%d", (const char *)&(n))
 #endif
 
 #if defined(__NVPTX__) && __CUDA_ARCH__ >= 900

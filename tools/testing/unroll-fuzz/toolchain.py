@@ -11,8 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from model import FuzzError, Target
-from nests import Case
+from model import Case, FuzzError, Target
 
 PRELUDE = Path(__file__).resolve().parent / "prelude.h"
 CUDA = "--cuda-device-only -nocudainc -nocudalib --cuda-feature=+ptx80 -Wno-unknown-cuda-version"
@@ -39,6 +38,7 @@ TARGETS = {
 PIPELINES = ["O3", "O2", "O1", "Os", "Oz", "pass", "lto", "backend"]
 TIDY = "cgscc(inline),function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(loop-rotate,licm))"
 AUTO = "-convergent-unroll-auto"
+CHECK_LAUNCHES = "convergent-unroll-check-launches"
 # Far more than a generated kernel needs, unless a loop never ends.
 MAX_STEPS = 1_500_000
 # A batch takes a few seconds. Processor time does not grow on a busy machine.
@@ -66,12 +66,14 @@ def execute(command: Sequence[str | Path]) -> subprocess.CompletedProcess[str]:
         raise FuzzError(f"cannot find {command[0]}") from error
 
 
-def build(*command: str | Path) -> None:
+def build(*command: str | Path) -> str:
+    """Gives the command's messages."""
     process = execute(command)
     if process.returncode:
         hung = process.returncode == -signal.SIGKILL
         cause = f"no end in {PROCESSOR_SECONDS} seconds" if hung else process.stderr
         raise CompileError(f"{shlex.join(map(str, command))}\n{cause}")
+    return process.stderr
 
 
 def extract_ir(mir: str) -> str:
@@ -99,13 +101,22 @@ class Toolchain:
     automatic: bool
     # Whether the verifier runs after every pass, or only at the end.
     verifies_each: bool
+    # Whether to stop the plugin from asking the back end. Its answers depend on
+    # the machine, and leave less for the checker to test.
+    skips_back_end: bool
+
+    @property
+    def plugin_options(self) -> list[str]:
+        unchecked = [f"-{CHECK_LAUNCHES}=false"] * self.skips_back_end
+        return [AUTO] * self.automatic + unchecked
 
     @property
     def plugin_flags(self) -> list[str]:
         frontend = [f"-fplugin={self.frontend}"] if self.frontend else []
         # Clang 19 sees a plugin's options only if -fplugin loads it too.
-        options = [f"-fplugin={self.plugin}", "-mllvm", AUTO] if self.automatic else []
-        return [f"-fpass-plugin={self.plugin}", *frontend, *options]
+        plugin = [f"-fpass-plugin={self.plugin}", f"-fplugin={self.plugin}"]
+        options = [word for name in self.plugin_options for word in ("-mllvm", name)]
+        return [*plugin, *frontend, *options]
 
 
 @dataclass(frozen=True)
@@ -117,6 +128,23 @@ class Unit:
     pipeline: str
     folder: Path
     cases: list[Case]
+    # What ptxas is given as -maxrregcount.
+    register_limit: int | None = None
+
+    @property
+    def level(self) -> str:
+        return f"-{self.pipeline}" if self.pipeline.startswith("O") else "-O3"
+
+    @property
+    def remark_flags(self) -> list[str]:
+        return [
+            f"-foptimization-record-file={self.folder / 'remarks.yaml'}",
+            "-foptimization-record-passes=convergent-unroll",
+        ]
+
+    @property
+    def other_file(self) -> list[str]:
+        return [line for case in self.cases for line in case.other_file]
 
     @property
     def source(self) -> Path:
@@ -130,11 +158,17 @@ class Unit:
         self.source.write_text("\n".join(['#include "prelude.h"', *lines, ""]))
         launches = [launch for case in self.cases for launch in case.launches]
         (self.folder / "launches.json").write_text(json.dumps(launches))
+        if self.other_file:
+            other = self.folder / "other.cu"
+            other.write_text("\n".join(['#include "prelude.h"', *self.other_file, ""]))
+            self.clang(self.folder / "other.bc", "-c", "-emit-llvm", source=other)
 
-    def clang(self, output: Path, *flags: str) -> None:
+    def clang(self, output: Path, *flags: str, source: Path | None = None) -> str:
         language = ["-x", self.target.language, *self.target.flags.split()]
         common = [f"-I{PRELUDE.parent}", "-w", "-fno-crash-diagnostics"]
-        build(self.tools.clang, *language, *common, *flags, self.source, "-o", output)
+        common += ["-fgpu-rdc"] * bool(self.other_file)
+        files: list[str | Path] = [source or self.source, "-o", output]
+        return build(self.tools.clang, *language, *common, *flags, *files)
 
     def reference(self) -> Path:
         """The source's meaning: the front end's IR, with variables in registers."""
@@ -160,21 +194,20 @@ class Unit:
                 flags = [
                     f"-load-pass-plugin={self.tools.plugin}",
                     f"-passes={TIDY},convergent-unroll",
-                    *[AUTO] * self.tools.automatic,
+                    *self.tools.plugin_options,
                     *["-verify-each"] * self.tools.verifies_each,
                     f"-pass-remarks-output={remarks}",
                     "-pass-remarks-filter=convergent-unroll",
                 ]
             build(self.tools.opt, *flags, self.folder / "raw.bc", "-o", output)
             return output
-        flags = [f"-{self.pipeline}" if self.pipeline.startswith("O") else "-O3"]
+        flags = [self.level]
         if with_plugin:
             flags += [
                 *self.tools.plugin_flags,
                 "-fverify-intermediate-code",
                 *["-Xclang", "-llvm-verify-each"] * self.tools.verifies_each,
-                f"-foptimization-record-file={remarks}",
-                "-foptimization-record-passes=convergent-unroll",
+                *self.remark_flags,
             ]
         if self.pipeline == "backend" and self.target.language == "cuda":
             self.clang(output, *flags, "-S", "-mllvm", "-stop-after=codegenprepare")
@@ -203,7 +236,7 @@ class Unit:
         forms: dict[str, set[str]] = {case.name: set() for case in self.cases}
         if self.tools.frontend and self.pipeline != "pass":
             for case in self.cases:
-                if any("#pragma ivdep" in line for line in case.lines):
+                if any("ivdep" in line for line in case.lines):
                     forms[case.name].add("compiled with ivdep")
         for kernel, remark in self.remarks():
             arguments = dict(
@@ -225,6 +258,8 @@ class Unit:
     def run_checker(self, before: Path, after: Path, *flags: str) -> str:
         launches = f"--launches={self.folder / 'launches.json'}"
         limit = f"--max-steps={MAX_STEPS}"
+        if self.other_file:
+            flags += (f"--link={self.folder / 'other.bc'}",)
         process = execute([self.tools.checker, before, after, launches, limit, *flags])
         if process.stderr or process.returncode < 0:
             raise FuzzError(f"{self.tools.checker} failed:\n{process.stderr}")
