@@ -30,6 +30,8 @@ typedef struct {
 #define SHAPE(x, y) __attribute__((launch_bounds((x) * (y))))
 #endif
 
+DEVICE bool always(void) { return true; }
+
 // Coordinates and barriers.
 #if defined(__OPENCL_C_VERSION__)
 #define TID ((i32)get_local_id(0))

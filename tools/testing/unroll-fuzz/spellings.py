@@ -12,6 +12,7 @@ DO = "do"
 WITHOUT_STEP = "for with no step"
 WHILE = "while"
 ENDLESS = "endless"
+FOLDED = "endless once a call is inlined"
 DECLARATION = "a declaration in the condition"
 RANGE = "range-based"
 
@@ -21,11 +22,11 @@ def choose_spelling(k: Kernel, header: Header) -> str:
     if k.chance(12) and "!=" not in header.test and "*" not in header.index:
         return DO
     in_cxx = [DECLARATION, RANGE] * (k.target.language != "cl")
-    return k.style.choice([*[FOR] * 5, WITHOUT_STEP, WHILE, ENDLESS, *in_cxx])
+    return k.style.choice([*[FOR] * 5, WITHOUT_STEP, WHILE, ENDLESS, FOLDED, *in_cxx])
 
 
 def steps_in_body(spelling: str) -> bool:
-    return spelling in (WITHOUT_STEP, WHILE, ENDLESS, DECLARATION)
+    return spelling in (WITHOUT_STEP, WHILE, ENDLESS, FOLDED, DECLARATION)
 
 
 def spell_continue(spelling: str, header: Header) -> str:
@@ -59,18 +60,19 @@ def spell_loop(
     k.features.add(f"loops: {spelling}")
     start, test, advance = header.declaration, header.test, header.advance
     body = with_variables(k, body) + [f"{advance};"] * steps_in_body(spelling)
-    if spelling == ENDLESS:
+    if spelling in (ENDLESS, FOLDED):
         body.insert(0, f"if (!({test})) break;")
     steps = f"steps([&] {{ return {test}; }}, [&] {{ {advance}; }})"
     head = {
         FOR: f"for ({start}; {test}; {advance})",
         WITHOUT_STEP: f"for ({start}; {test};)",
         DO: "do",
+        FOLDED: "do",
         WHILE: f"while ({test})",
         ENDLESS: k.style.choice(["for (;;)", "while (1)"]),
         DECLARATION: f"while (const bool {k.fresh('go')} = {test})",
         RANGE: f"for (u32 {k.fresh('step')} : {steps})",
     }[spelling]
     before = [] if spelling in (FOR, WITHOUT_STEP) else [f"{start};"]
-    ends = {DO: f"}} while ({advance}, {test});"}
+    ends = {DO: f"}} while ({advance}, {test});", FOLDED: "} while (always());"}
     return [*before, *pragma, f"{head} {{", *indent(body), ends.get(spelling, "}")]
