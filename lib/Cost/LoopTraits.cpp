@@ -6,7 +6,6 @@
 #include "ConvergentUnroll/Cost/TripEstimate.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
-#include "llvm/IR/Dominators.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
@@ -36,41 +35,10 @@ static LoopTraits::StrideKind classifyStep(const SCEV *Step,
                                                     : LoopTraits::Other;
 }
 
-/// \p S without its extensions and its constant term.
-static const SCEV *getVariablePart(const SCEV *S) {
-  while (isa<SCEVIntegralCastExpr>(S) ||
-         (isa<SCEVAddExpr, SCEVMinMaxExpr>(S) && S->operands().size() == 2 &&
-          isa<SCEVConstant>(S->operands()[0])))
-    S = S->operands().back();
-  return S;
-}
-
-static bool hasTripForEachThread(const Loop &L, ScalarEvolution &SE,
-                                 const DominatorTree &DT, OperationInfo &Ops) {
-  const SCEV *Count = getVariablePart(SE.getBackedgeTakenCount(&L));
-  if (!isa<SCEVUnknown>(Count))
-    return false;
-  for (const DomTreeNode *Above = DT[L.getHeader()]->getIDom(); Above;
-       Above = Above->getIDom()) {
-    const auto *Branch =
-        dyn_cast<BranchInst>(Above->getBlock()->getTerminator());
-    const auto *Test = Branch && Branch->isConditional()
-                           ? dyn_cast<ICmpInst>(Branch->getCondition())
-                           : nullptr;
-    for (unsigned Side : seq(Test && Test->isRelational() ? 2 : 0))
-      if (getVariablePart(SE.getSCEV(Test->getOperand(Side))) == Count &&
-          mentions(SE.getSCEV(Test->getOperand(!Side)),
-                   {Coordinate::BlockIndex, Coordinate::GlobalIndex}, Ops))
-        return true;
-  }
-  return false;
-}
-
-LoopTraits::LoopTraits(const Loop &L, ScalarEvolution &SE,
-                       const DominatorTree &DT, OperationInfo &Ops,
-                       Uniformity &InBlock)
+LoopTraits::LoopTraits(const Loop &L, ScalarEvolution &SE, const LoopInfo &LI,
+                       OperationInfo &Ops, Uniformity &InBlock)
     : Trips(estimateTrips(L, SE, Ops)),
-      HasTripForEachThread(hasTripForEachThread(L, SE, DT, Ops)) {
+      IsOnlyLoop(LI.getLoopsInPreorder().size() == 1) {
   // The range of the counter's type says nothing.
   if (uint64_t Max = getConstantTrips(L, SE).Max; Max && Max <= UINT16_MAX)
     Trips = std::min(Trips.value_or(Max), Max);

@@ -7,6 +7,7 @@
 
 #include "ConvergentUnroll/Plan/Automatic.h"
 #include "ConvergentUnroll/Analysis/Threads/LaneExchanges.h"
+#include "ConvergentUnroll/Analysis/TripCount/ConstantTrips.h"
 #include "ConvergentUnroll/Cost/LoopTraits.h"
 #include "ConvergentUnroll/Cost/PeakRegisters.h"
 #include "ConvergentUnroll/Plan/Batching/BatchPlanner.h"
@@ -114,8 +115,9 @@ static Length guessInnerLength(const LoopTraits &Traits, uint64_t Size) {
 /// An outermost loop is probably long if it sums an array, if all threads load
 /// the same addresses, or if it carries a value through more than a row. It may
 /// yet be a short filter. A sum is sure to be long if its count is a large
-/// constant, if its bound is also the number of threads, or if all threads read
-/// alike and the body is large, as in an n-body kernel.
+/// constant, if each thread walks its data alone and the kernel has no other
+/// loop to pay for the registers, or if all threads read alike and the body is
+/// large, as in an n-body kernel.
 static Length guessOuterLength(const LoopTraits &Traits, uint64_t Size) {
   bool IsSmall = Size <= SmallBody;
   if (Traits.Trips.value_or(ManyTrips.getValue()) < ManyTrips)
@@ -128,7 +130,8 @@ static Length guessOuterLength(const LoopTraits &Traits, uint64_t Size) {
       (Traits.Stride != LoopTraits::Element &&
        Traits.Stride != LoopTraits::Grid))
     return Length::Unknown;
-  bool IsSure = Traits.Trips || Traits.HasTripForEachThread ||
+  bool IsSure = Traits.Trips ||
+                (Traits.Stride == LoopTraits::Element && Traits.IsOnlyLoop) ||
                 (Traits.readsAlike() && !IsSmall);
   return Traits.sums() && IsSure ? Length::Sure : Length::Probable;
 }
@@ -171,8 +174,9 @@ static AutomaticChoice passOver(Reason Why) {
               .leaveRolled(Why)};
 }
 
-/// A plan is worth having if its last copy's loads go out with its first's.
-static AutomaticChoice judge(LoopPlan Plan, Gain Why) {
+/// A plan is worth having if its last copy's loads go out with its first's, or
+/// if its body \p IsTiny beside the branch that LLVM would leave in each round.
+static AutomaticChoice judge(LoopPlan Plan, Gain Why, bool IsTiny) {
   if (Plan.Shape == Form::ExitsKept || !Plan.unrolls())
     return {Plan.leaveRolled(Plan.Why)};
   // ptxas moves loads past a relaxed atomic by itself, once there are copies.
@@ -183,7 +187,7 @@ static AutomaticChoice judge(LoopPlan Plan, Gain Why) {
   bool Overlaps = Plan.Loads.overlapsCopies(Plan.Count) ||
                   (Why == Gain::RunTimeStride && Plan.Count > 2 &&
                    any_of(Plan.Loads.Loads, WaitsForAtomic));
-  if (!Overlaps)
+  if (!Overlaps && !IsTiny)
     return {Plan.leaveRolled(NotWorthIt::LoadsStay)};
   return {std::move(Plan), Why};
 }
@@ -205,7 +209,7 @@ AutomaticChoice convergent_unroll::chooseCount(Loop &L,
   auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
   const Target &T = Ops.getTarget(F);
   UnrollLimits Limits(Context, F, FAM);
-  LoopTraits Traits(L, SE, FAM.getResult<DominatorTreeAnalysis>(F), Ops,
+  LoopTraits Traits(L, SE, FAM.getResult<LoopAnalysis>(F), Ops,
                     Context.Facts.Uniform.get(F, Group::Block));
   uint64_t Size = Limits.getCost(L, 1);
 
@@ -215,9 +219,13 @@ AutomaticChoice convergent_unroll::chooseCount(Loop &L,
                 : L.isOutermost() ? guessOuterLength(Traits, Size)
                                   : guessInnerLength(Traits, Size);
   Gain Why = findWhyLoadsWait(L, Limits, SE);
+  // LLVM leaves a loop rolled whose trips are few but not fixed.
+  NotWorthIt LeftToOthers = getConstantTrips(L, SE).areFewButOpen()
+                                ? NotWorthIt::FewTrips
+                                : NotWorthIt::UnrolledByOthers;
   if (Why == Gain::TooFewCopies && Runs == Length::Unknown &&
       !(MayOutdo && Traits.readsAlike()))
-    return passOver(NotWorthIt::UnrolledByOthers);
+    return passOver(LeftToOthers);
 
   unsigned Count = getWantedCount(L, Traits, Why, Size, Runs);
   NotWorthIt Limit = NotWorthIt::FewTrips;
@@ -246,8 +254,7 @@ AutomaticChoice convergent_unroll::chooseCount(Loop &L,
            (Added > Peak.getRoomIn(L, T) + 2 && !(IsTimeStep && Count <= 4));
   });
   if (Count < getLeastCount(L, Limits, Why, Size))
-    return passOver(Why == Gain::TooFewCopies ? NotWorthIt::UnrolledByOthers
-                                              : Limit);
+    return passOver(Why == Gain::TooFewCopies ? LeftToOthers : Limit);
 
   if (Context.Held != Restraint::None)
     return passOver(explainRestraint(Context.Held));
@@ -263,5 +270,7 @@ AutomaticChoice convergent_unroll::chooseCount(Loop &L,
   Plan.LetsLLVMUnrollRemainder =
       MayOutdo && (L.isOutermost() || Why == Gain::TooFewCopies) &&
       hasVectorizeTransformation(&L) == TM_Unspecified;
-  return judge(std::move(Plan), Why);
+  bool IsTiny = Why == Gain::Convergent && Size <= SmallBody &&
+                Plan.Tied.Ties != Scope::Block;
+  return judge(std::move(Plan), Why, IsTiny);
 }

@@ -8,11 +8,13 @@
 #include "ConvergentUnroll/Transforms/LatchAnchors.h"
 #include "ConvergentUnroll/Transforms/Specialise/SpecialisePasses.h"
 #include "ConvergentUnroll/Transforms/UnrollPasses.h"
+#include "ConvergentUnroll/Transforms/Widen/WidenAccesses.h"
 #include "Options.h"
 #include "llvm/Passes/PassBuilder.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
+
 /// `convergent-unroll` is all that it takes outside a default pipeline. The
 /// other names are one pass each.
 static void registerPassNames(PassBuilder &PB, const ModuleAnalyses &Analyses) {
@@ -42,6 +44,10 @@ static void registerPassNames(PassBuilder &PB, const ModuleAnalyses &Analyses) {
           createModuleToFunctionPassAdaptor(ApplyTunedCapPass{{}, Setup()}));
     } else if (Name == "convergent-unroll-keys") {
       MPM.addPass(AssignKeysPass{{}, Setup()});
+    } else if (Name == "convergent-unroll-create-versions") {
+      MPM.addPass(CreateVersionsPass{{}, Setup()});
+    } else if (Name == "convergent-unroll-merge-versions") {
+      MPM.addPass(MergeVersionsPass());
     } else if (Name == "convergent-unroll-late") {
       MPM.addPass(ConvergentUnrollPass{{}, Setup()});
     } else if (Name == "print<convergent-unroll-plans>") {
@@ -62,6 +68,12 @@ static void registerPassNames(PassBuilder &PB, const ModuleAnalyses &Analyses) {
           FPM.addPass(AnchorLatchesPass());
         } else if (Name == "convergent-unroll-release-anchors") {
           FPM.addPass(ReleaseAnchorsPass());
+        } else if (Name == "convergent-unroll-assume-facts") {
+          FPM.addPass(AssumeFactsPass{{}, Setup()});
+        } else if (Name == "convergent-unroll-align-versions") {
+          FPM.addPass(AlignVersionsPass());
+        } else if (Name == "convergent-unroll-widen") {
+          FPM.addPass(WidenAccessesPass{{}, Setup()});
         } else if (Name == "convergent-unroll-finish") {
           FPM.addPass(FinishLoopsPass{{}, /*PreparesCodeGen=*/true});
         } else if (Name == "convergent-unroll-cap-registers") {
@@ -92,6 +104,11 @@ static void registerClassNames(PassInstrumentationCallbacks &PIC) {
            {AnchorLatchesPass::name(), "convergent-unroll-anchor-latches"},
            {ReleaseAnchorsPass::name(), "convergent-unroll-release-anchors"},
            {KeepMultiplesPass::name(), "convergent-unroll-keep-multiples"},
+           {CreateVersionsPass::name(), "convergent-unroll-create-versions"},
+           {AssumeFactsPass::name(), "convergent-unroll-assume-facts"},
+           {AlignVersionsPass::name(), "convergent-unroll-align-versions"},
+           {MergeVersionsPass::name(), "convergent-unroll-merge-versions"},
+           {WidenAccessesPass::name(), "convergent-unroll-widen"},
            {EarlyUnrollPass::name(), "convergent-unroll-early"},
            {ListLoopsPass::name(), "convergent-unroll-list-loops"},
            {ConvergentUnrollPass::name(), "convergent-unroll-late"},
@@ -133,6 +150,7 @@ static void registerInPipelines(PassBuilder &PB,
       WhenOptimizing([](FunctionPassManager &FPM, const PassSetup &Setup) {
         FPM.addPass(ReleaseAnchorsPass());
         FPM.addPass(AssumeFactsPass{{}, Setup});
+        FPM.addPass(WidenAccessesPass{{}, Setup});
         FPM.addPass(KeepMultiplesPass{{}, Setup});
       }));
   PB.registerLateLoopOptimizationsEPCallback(

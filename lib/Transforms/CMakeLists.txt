@@ -33,5 +33,7 @@ convergent_unroll_library(ConvergentUnrollTransforms
   Unroll/MainLoop.cpp
   Unroll/Protections.cpp
   Unroll/Rewrite.cpp
+  Widen/Alignment.cpp
+  Widen/WidenAccesses.cpp
 )
 target_link_libraries(ConvergentUnrollTransforms PUBLIC ConvergentUnrollPlan)

@@ -44,7 +44,9 @@ struct Kernel {
   bool HasCap = false;
   /// Whether the last trial left it out for its size.
   bool IsHuge = false;
-  bool Fits = false;
+  bool DropsVersions = false;
+  /// Whether it fits, or nothing more can be tried.
+  bool IsSettled = false;
 };
 
 class LaunchKeeper {
@@ -61,6 +63,7 @@ private:
   void compileStock(ArrayRef<Kernel *> InDoubt);
   void recoverFromFailure();
   bool keepsOccupancy(const Kernel &K) const;
+  bool hasUntimedCap(const Kernel &K) const;
   bool needsNoComparison(const Kernel &K, KernelUsage Usage) const;
   unsigned getCapFor(const Kernel &K, unsigned Warps) const;
   void judge(Kernel &K, KernelUsage Usage);
@@ -85,7 +88,7 @@ static void giveUpAsking(Kernel &K) {
   K.Trying.Cap = K.F->hasFnAttribute(marker::WantsCap)
                      ? std::nullopt
                      : std::optional<unsigned>(0);
-  K.Fits = true;
+  K.IsSettled = true;
 }
 
 static bool callsUnknownFunction(const Function &F, OperationInfo &Ops) {
@@ -167,6 +170,9 @@ Restraints LaunchKeeper::getRestraints() const {
       Restraint &Level = Held[F->getName()].Level;
       Level = std::max(Level, K.Trying.Level);
     }
+    if (K.DropsVersions)
+      for (const Function *Version : findVersions(*K.F))
+        Held[Version->getName()].Level = Restraint::Rolled;
   }
   return Held;
 }
@@ -187,19 +193,22 @@ std::optional<KernelUsages> LaunchKeeper::tryOut(const ModuleCopy &Current) {
     for (Kernel &K : Kernels) {
       Function *Same = Copy.getFunction(K.F->getName());
       K.IsHuge = false;
-      if (K.Fits || !Same)
+      if (K.IsSettled || !Same)
         continue;
       applyTunedCap(*Same, {Context.Options, Context.Asked, Ops});
       K.HasCap = Ops.getTarget(*Same).getRegisterCap() !=
                  Context.Ops.getTarget(*K.F).getRegisterCap();
       if (!K.HasCap && !Same->hasFnAttribute(marker::Changed))
         continue;
-      K.IsHuge = K.CanCap && Same->getInstructionCount() > MaxTrialSize;
-      if (K.IsHuge)
-        continue;
-      Changed.insert(Same->getName());
-      for (const Function *Version : findVersions(*Same))
-        Changed.insert(Version->getName());
+      SmallVector<Function *, 1> Bodies = findVersions(*Same);
+      Bodies.push_back(Same);
+      unsigned Size = 0;
+      for (const Function *Part : findWithCallees(Bodies))
+        Size += Part->getInstructionCount();
+      K.IsHuge = K.CanCap && Size > MaxTrialSize;
+      if (!K.IsHuge)
+        for (const Function *Body : Bodies)
+          Changed.insert(Body->getName());
     }
     return Changed;
   };
@@ -233,14 +242,14 @@ void LaunchKeeper::compileStock(ArrayRef<Kernel *> InDoubt) {
 void LaunchKeeper::recoverFromFailure() {
   bool HadCap = false;
   for (Kernel &K : Kernels) {
-    if (K.Fits || !K.HasCap || !K.CanCap)
+    if (K.IsSettled || !K.HasCap || !K.CanCap)
       continue;
     HadCap = true;
     K.CanCap = false;
     K.Trying.Cap = 0;
   }
   for (Kernel &K : Kernels)
-    if (!K.Fits && !HadCap)
+    if (!K.IsSettled && !HadCap)
       giveUpAsking(K);
 }
 
@@ -257,12 +266,16 @@ void LaunchKeeper::stepBack(Kernel &K, unsigned Warps) {
     Cap = 0;
   } else if (Cap.value_or(0) == 0 && K.CanCap) {
     Cap = getCapFor(K, Warps);
+  } else if (!K.DropsVersions && !findVersions(*K.F).empty()) {
+    // Launches that miss a version must not pay for it.
+    K.DropsVersions = true;
+    Cap = K.CanCap ? std::nullopt : std::optional<unsigned>(0);
   } else if (Level == Restraint::Rolled) {
     warn(*K.F, "LosesLaunch",
          "'" + getSourceName(*K.F) +
              "' takes more registers than without the plugin even with its "
              "loops rolled, and may not launch (give it launch bounds)");
-    K.Fits = true;
+    K.IsSettled = true;
   } else {
     Level = Level == Restraint::None && Context.Options.Automatic
                 ? Restraint::NoChoices
@@ -272,11 +285,17 @@ void LaunchKeeper::stepBack(Kernel &K, unsigned Warps) {
   }
 }
 
+/// A tuning file's cap has been timed, with whatever it spills.
+bool LaunchKeeper::hasUntimedCap(const Kernel &K) const {
+  return K.HasCap && (K.Trying.Cap.value_or(0) != 0 ||
+                      !Context.Asked.Tuned.RegisterCaps.lookup(K.F->getName()));
+}
+
 /// Whether \p Usage is good enough whatever stock clang's is.
 bool LaunchKeeper::needsNoComparison(const Kernel &K, KernelUsage Usage) const {
   return !keepsOccupancy(K) &&
          Usage.Warps >= Context.Ops.getTarget(*K.F).getWarpsAtRisk() &&
-         (!K.HasCap || Usage.SpillBytes <= HarmlessSpills);
+         (!hasUntimedCap(K) || Usage.SpillBytes <= HarmlessSpills);
 }
 
 void LaunchKeeper::judge(Kernel &K, KernelUsage Usage) {
@@ -289,31 +308,31 @@ void LaunchKeeper::judge(Kernel &K, KernelUsage Usage) {
     Warps = std::min(Warps, Context.Ops.getTarget(*K.F).getWarpsAtRisk());
   if (K.IsHuge) {
     K.Trying.Cap = getCapFor(K, Warps);
-    K.Fits = true;
+    K.IsSettled = true;
     return;
   }
   // Spills only cost time, so a count in a pragma is not given up for them.
   bool IsLastCap = K.Trying.Level >= Restraint::NothingOptional &&
                    K.Trying.Cap.value_or(0) != 0;
-  bool SpillsForCap = K.HasCap && !IsLastCap &&
+  bool SpillsForCap = hasUntimedCap(K) && !IsLastCap &&
                       Usage.SpillBytes > Before.SpillBytes + HarmlessSpills;
-  K.Fits = Usage.Warps >= Warps && !SpillsForCap;
-  if (!K.Fits)
+  K.IsSettled = Usage.Warps >= Warps && !SpillsForCap;
+  if (!K.IsSettled)
     stepBack(K, Warps);
 }
 
 Restraints LaunchKeeper::run() {
   findKernels();
-  auto AllFit = [&] {
-    return all_of(Kernels, [](const Kernel &K) { return K.Fits; });
+  auto AllSettled = [&] {
+    return all_of(Kernels, [](const Kernel &K) { return K.IsSettled; });
   };
-  if (AllFit())
+  if (AllSettled())
     return getRestraints();
 
   ModuleCopy Current(M);
   if (!Stock)
     Stock = &Current;
-  while (!AllFit()) {
+  while (!AllSettled()) {
     std::optional<KernelUsages> Usages = tryOut(Current);
     if (!Usages) {
       recoverFromFailure();
@@ -321,12 +340,13 @@ Restraints LaunchKeeper::run() {
     }
     SmallVector<Kernel *> InDoubt;
     for (Kernel &K : Kernels) {
-      if (K.Fits)
+      if (K.IsSettled)
         continue;
       auto Found = Usages->find(K.F->getName());
-      K.Fits = Found == Usages->end() ? !K.IsHuge
-                                      : needsNoComparison(K, Found->second);
-      if (!K.Fits)
+      K.IsSettled = Found == Usages->end()
+                        ? !K.IsHuge
+                        : needsNoComparison(K, Found->second);
+      if (!K.IsSettled)
         InDoubt.push_back(&K);
     }
     compileStock(InDoubt);
@@ -336,7 +356,7 @@ Restraints LaunchKeeper::run() {
     // A kernel is in question again if another has changed a callee of theirs.
     Restraints Next = getRestraints();
     for (Kernel &K : Kernels)
-      K.Fits &= all_of(K.WithCallees, [&](const Function *F) {
+      K.IsSettled &= all_of(K.WithCallees, [&](const Function *F) {
         return Next.lookup(F->getName()).Level <=
                std::max(K.Trying.Level, Tried.lookup(F->getName()).Level);
       });

@@ -21,10 +21,26 @@ static bool isAnchor(const Instruction &I) {
          Call->hasFnAttr(marker::Anchor);
 }
 
+static constexpr StringRef AfterTest = "after-test";
+
+/// Whether \p BB was split from the test of a `do` loop. It has served its
+/// purpose once constants have been propagated across functions.
+static bool isSplitFromTest(const BasicBlock &BB) {
+  return any_of(BB,
+                [](const Instruction &I) {
+                  return isAnchor(I) &&
+                         cast<CallInst>(I)
+                                 .getFnAttr(marker::Anchor)
+                                 .getValueAsString() == AfterTest;
+                }) &&
+         BB.getSinglePredecessor() &&
+         !BB.getSinglePredecessor()->getSingleSuccessor();
+}
+
 /// Whether \p BB is a latch that would be empty without its anchor, or may be
 /// once its calls are inlined.
 static bool needsAnchor(const BasicBlock &BB) {
-  return BB.getSingleSuccessor() &&
+  return BB.getSingleSuccessor() && !isSplitFromTest(BB) &&
          BB.getTerminator()->hasMetadata(LLVMContext::MD_loop) &&
          all_of(BB, IsaPred<PHINode, CallInst, BranchInst>);
 }
@@ -56,9 +72,15 @@ PreservedAnalyses AnchorLatchesPass::run(Function &F,
     unifyLatches(*L, FAM.getResult<DominatorTreeAnalysis>(F), LI);
     if (!L->getLoopLatch())
       continue;
+    // When IPSCCP decides a branch, it makes a new one without the metadata.
+    bool Splits = !L->getLoopLatch()->getSingleSuccessor() &&
+                  readRequest(L->getLoopID());
+    if (Splits)
+      splitLatch(*L, FAM.getResult<DominatorTreeAnalysis>(F), LI);
     IRBuilder<> Builder(L->getLoopLatch()->getTerminator());
     Builder.CreateIntrinsic(Builder.getVoidTy(), Intrinsic::sideeffect, {})
-        ->addFnAttr(Attribute::get(F.getContext(), marker::Anchor));
+        ->addFnAttr(Attribute::get(F.getContext(), marker::Anchor,
+                                   Splits ? AfterTest : StringRef()));
   }
   return PreservedAnalyses::none();
 }

@@ -121,11 +121,15 @@ void Unroller::report(Function &F, const FunctionPlan &Plan) {
 }
 
 /// A version without a body is not merged into its kernel.
-static void dropVersion(Function &Version, FunctionAnalysisManager &FAM) {
+static void dropVersion(Function &Version, Restraint Why,
+                        FunctionAnalysisManager &FAM) {
   warn(*getGeneralVersion(Version), "NotSpecialised",
        "'" + getSourceName(Version) + "' does not get its version " +
            Twine(getVersionNumber(Version)) +
-           ": it would lose its largest block (launch bounds would allow it)");
+           (Why == Restraint::Unchecked
+                ? ": the back end cannot be asked whether it would still launch"
+                : ": it would lose its largest block, or spill to keep it") +
+           " (launch bounds would allow it)");
   FAM.clear(Version, Version.getName());
   Version.deleteBody();
 }
@@ -136,9 +140,9 @@ bool Unroller::run(ArrayRef<Function *> Functions) {
   for (Function *F : Functions) {
     if (F->isDeclaration() || F->hasOptNone())
       continue;
-    if (getGeneralVersion(*F) &&
-        Held.lookup(F->getName()).Level == Restraint::Rolled) {
-      dropVersion(*F, FAM);
+    if (Restraint Level = Held.lookup(F->getName()).Level;
+        getGeneralVersion(*F) && Level >= Restraint::Unchecked) {
+      dropVersion(*F, Level, FAM);
       Changed = true;
       continue;
     }

@@ -12,7 +12,7 @@
 
 #include "device.h"
 
-// This may be a short filter, so it gets no more registers, and LLVM unrolls
+// The other loop would pay for more registers, so it gets none, and LLVM unrolls
 // the remainder as it would have unrolled the loop: 16, 8 and 1 loads.
 // CHECK-LABEL:    .entry probablyLong(
 // CHECK-NOT:      .maxnreg
@@ -23,7 +23,9 @@ KERNEL void probablyLong(int *Out, const int *In, int N) {
   // expected-remark@+1 {{too few copies}} expected-remark@+1 {{unrolled by 16}}
   for (int I = 0; I < N; ++I)
     Sum += In[I * 1024 + TID];
-  Out[TID] = Sum;
+  // expected-remark@+1 {{does not wait}}
+  for (int I = 0; I < N; ++I)
+    Out[I * 1024 + TID] = Sum;
 }
 
 // CHECK-LABEL: .entry knownLong(
@@ -36,7 +38,7 @@ KERNEL void knownLong(double *Out, const double *In) {
   Out[TID] = Sum;
 }
 
-// Few trips would mean few threads.
+// The sum is all that the kernel does.
 // CHECK-LABEL: .entry allPairs(
 // CAP:         .maxnreg 64
 KERNEL void allPairs(int *Rank, const int *In, int N) {
@@ -100,6 +102,9 @@ KERNEL void longInnerSum(int *Out, const int *In, int Rows) {
 // Time steps are worth a few registers beyond what keeps all threads resident.
 KERNEL void timeSteps(double *Out, const double *__restrict In, int N) {
   double X = Out[TID], Y = X * X, Z = X * Y, W = Y * Z, V = Z * W;
+  // expected-remark@+1 {{does not wait}}
+  for (int I = 0; I < N; ++I)
+    Out[I * 1024 + TID] = 0;
   // expected-remark@+1 {{too large for LLVM}} expected-remark@+1 {{unrolled by 4}}
   for (int I = 0; I < N; ++I) {
     double Force = In[I * 1024 + TID], Drag = In[I * 1024 + 512 + TID];
@@ -116,6 +121,26 @@ KERNEL void histogram(int *Bins, const unsigned char *In, int N) {
   // expected-remark@+1 {{its stride keeps}} expected-remark@+1 {{unrolled by 8}}
   for (int I = TID; I < N; I += BLOCK_SIZE)
     __atomic_fetch_add(&Bins[In[I]], 1, __ATOMIC_RELAXED);
+}
+
+// No load moves, but the branch would cost as much as the body.
+// CHECK-LABEL:   .entry tinyVote(
+// CHECK-COUNT-9: vote.sync
+KERNEL void tinyVote(unsigned *Out, const int *In, int N) {
+  // expected-remark@+1 {{a shuffle or asm}} expected-remark@+1 {{unrolled by 8}}
+  for (int I = 0; I < N; ++I)
+    Out[TID] = __nvvm_vote_ballot_sync(~0U, In[TID] > 0);
+}
+
+// LLVM would leave this rolled: it knows a small bound, but not the count.
+// CHECK-LABEL:   .entry eightAtMost(
+// CHECK-COUNT-8: ld.global
+KERNEL void eightAtMost(int *Out, const int *In) {
+  int Sum = 0;
+  // expected-remark@+1 {{small constant}} expected-remark@+1 {{unrolled by 8, completely}}
+  for (int I = TID; I < 1024; I += 128)
+    Sum += In[I];
+  Out[TID] = Sum;
 }
 
 // A block shares out a row in a few steps.

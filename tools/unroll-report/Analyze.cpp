@@ -59,6 +59,7 @@ private:
                   const Locator &Places, const SourceLoops &Loops);
   void inspect(Module &M, const Locator &Places, const SourceLoops &Loops);
   void askAutomaticMode(const Locator &Places);
+  Error tryExpectations(const Locator &Places, const SourceLoops &Loops);
   Error readTuning();
   void compareWithNvcc();
 
@@ -187,6 +188,57 @@ void Analyzer::askAutomaticMode(const Locator &Places) {
     note("no advice on unrolling: " + toString(Choices.takeError()));
 }
 
+/// Specialises each kernel for aligned arrays and, if that widens nothing, for
+/// aligned rows too.
+Error Analyzer::tryExpectations(const Locator &Places,
+                                const SourceLoops &Loops) {
+  if (J.Arch.empty() || J.Source == Language::OpenMP ||
+      any_of(J.PluginOptions,
+             [](StringRef Option) { return Option.contains("-expect="); }))
+    return Error::success();
+  LLVMContext Context;
+  std::unique_ptr<Module> General;
+  if (Error Err = readModule(Compiled.After, Context).moveInto(General))
+    return Err;
+  Inspector GeneralCode(*General, Places, Loops);
+
+  SmallVector<Kernel *> Open(make_pointer_range(Result.Kernels));
+  for (const bool WithRows : {false, true}) {
+    SmallMapVector<Kernel *, Expectation, 4> Tried;
+    Arguments Options = {"-convergent-unroll-check-launches=false"};
+    for (Kernel *K : Open) {
+      const Function &F = *General->getFunction(K->Instances.front().Symbol);
+      Expectation Facts = expectAlignment(F, WithRows);
+      if (K->Model &&
+          Facts.Facts.size() >
+              (WithRows ? expectAlignment(F, false).Facts.size() : 0)) {
+        Options.push_back("-convergent-unroll-expect=" + Facts.str());
+        Tried[K] = std::move(Facts);
+      }
+    }
+    if (Tried.empty())
+      break;
+    Expected<Build> Built = reoptimize(J, S.Tools, Options, Compiled);
+    std::unique_ptr<Module> Special;
+    if (Error Err = Built ? readModule(Built->Code, Context).moveInto(Special)
+                          : Built.takeError())
+      return Err;
+    Inspector SpecialCode(*Special, Places, Loops);
+    for (const auto &[K, Facts] : Tried) {
+      // The specialised kernel holds the general code too.
+      const unsigned Before = 2 * GeneralCode.countWideAccesses(
+                                      *General->getFunction(Facts.Kernel));
+      const unsigned After =
+          SpecialCode.countWideAccesses(*Special->getFunction(Facts.Kernel));
+      if (After > Before) {
+        adviseOnExpectation(Facts, After - Before, *K);
+        llvm::erase(Open, K);
+      }
+    }
+  }
+  return Error::success();
+}
+
 /// The file that the compile uses wins over that of --tuning.
 Error Analyzer::readTuning() {
   Tuned = S.Tuned;
@@ -265,6 +317,8 @@ Expected<Report> Analyzer::run() {
   if (J.Source != Language::OpenMP)
     inspect(*M, Places, Loops);
   askAutomaticMode(Places);
+  if (Error Err = tryExpectations(Places, Loops))
+    note("no advice on expectations: " + toString(std::move(Err)));
   compareWithNvcc();
   if (Error Err = readTuning())
     return Err;

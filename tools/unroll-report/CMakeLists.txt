@@ -6,6 +6,7 @@ add_executable(unroll-report
   Advice/Advice.cpp
   Advice/AliasAdvice.cpp
   Advice/CostFigures.cpp
+  Advice/ExpectationAdvice.cpp
   Advice/Findings.cpp
   Advice/LoopAdvice.cpp
   Advice/StackAdvice.cpp

@@ -1,6 +1,7 @@
 //===- Inspector.cpp - Runs the analyses on a kernel's IR -----------------===//
 
 #include "Inspector.h"
+#include "ConvergentUnroll/Analysis/Memory/Annotations.h"
 #include "ConvergentUnroll/Target/Fpga.h"
 #include "unroll-report/Advice/Advice.h"
 #include "unroll-report/Model/AccessSites.h"
@@ -8,6 +9,7 @@
 #include "unroll-report/Model/Lowering.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/TargetRegistry.h"
@@ -124,6 +126,19 @@ void Inspector::inspect(Function &F, const Target &T, Kernel &K) {
   FAM.clear();
 }
 
+unsigned Inspector::countWideAccesses(Function &F) {
+  run(F, "infer-address-spaces,separate-const-offset-from-gep,early-cse,"
+         "load-store-vectorizer");
+  const bool NeedsAlignment =
+      Triple(F.getParent()->getTargetTriple()).isNVPTX();
+  return count_if(instructions(F), [&](Instruction &I) {
+    const Value *Pointer = getLoadStorePointerOperand(&I);
+    return Pointer && !isa<AllocaInst>(getUnderlyingObject(Pointer)) &&
+           (!NeedsAlignment || getLoadStoreAlignment(&I) >= 16) &&
+           F.getDataLayout().getTypeStoreSize(getLoadStoreType(&I)) >= 16;
+  });
+}
+
 static RecurrenceRow describe(const Recurrence &Bound, const Locator &Places) {
   RecurrenceRow Row = {{}, Bound.Distance, Bound.Load != nullptr};
   for (const RecurrenceStep &Step : Bound.Chain) {
@@ -173,6 +188,7 @@ void Inspector::addRecurrences(Function &F, const Target &T, Kernel &K) {
     if (Found == Largest.end() || Row.Applied.Form == "complete")
       continue;
     const Loop &L = *Found->second.second;
+    Row.HasIvdep = hasIvdep(L);
     const std::optional<Recurrence> Bound = findBoundingRecurrence(L, FAM, T);
     if (Bound && !Bound->IsCounter) {
       Row.Bound = describe(*Bound, Places);

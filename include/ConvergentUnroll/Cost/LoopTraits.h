@@ -11,8 +11,7 @@ namespace convergent_unroll {
 /// for choices that are right either way.
 struct LoopTraits {
   LoopTraits(const llvm::Loop &L, llvm::ScalarEvolution &SE,
-             const llvm::DominatorTree &DT, OperationInfo &Ops,
-             Uniformity &InBlock);
+             const llvm::LoopInfo &LI, OperationInfo &Ops, Uniformity &InBlock);
 
   /// How a counter advances. Of several, the last in this order counts.
   enum StrideKind : std::uint8_t {
@@ -29,9 +28,8 @@ struct LoopTraits {
   std::optional<uint64_t> Trips;
   /// The same over all rounds of the outer loops whose counts are constants.
   std::optional<uint64_t> TripsInNest;
-  /// Whether one number gives both the trips and the threads, as in
-  /// `if (id < n) for (j = 0; j < n; ++j)`.
-  bool HasTripForEachThread = false;
+  /// Whether its function has no other loop.
+  bool IsOnlyLoop = false;
   /// Whether each block goes through a row of its own: its index is in the
   /// addresses, but has no say in the trips.
   bool HasRowForEachBlock = false;

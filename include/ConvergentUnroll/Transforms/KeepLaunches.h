@@ -7,7 +7,8 @@
 //
 // No estimate decides that. The rest of the compilation is tried out on a copy,
 // and the back end says what each kernel takes. One that does not fit steps
-// back: it gets a register cap, then loses what is optional, then stays rolled.
+// back: it gets a register cap, then loses its versions, then what else is
+// optional, and at last stays rolled.
 //
 //===----------------------------------------------------------------------===//
 

@@ -5,13 +5,18 @@
 #include "ConvergentUnroll/Target/Occupancy.h"
 #include "ConvergentUnroll/Target/Target.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/Signals.h"
 #include "llvm/Target/TargetMachine.h"
+#include <sys/wait.h>
+#include <unistd.h>
 
 using namespace llvm;
 using namespace convergent_unroll;
@@ -39,34 +44,64 @@ static bool callsOtherFiles(const Module &M) {
   });
 }
 
-static std::optional<KernelUsages> runPtxas(StringRef PTX, bool IsRelocatable,
+namespace {
+struct TemporaryFile {
+  TemporaryFile() {
+    if (!sys::fs::createTemporaryFile("convergent-unroll", "", Path))
+      Remover.setFile(Path);
+  }
+  SmallString<128> Path;
+  FileRemover Remover;
+};
+} // namespace
+
+/// A back end ends the process over code that it cannot compile. The real
+/// compilation may only be writing IR, so the trial's runs in a child.
+static bool writeAssembly(Module &M, TargetMachine &TM, StringRef Path) {
+  pid_t Child = fork();
+  if (Child != 0) {
+    int Status = 0;
+    return Child > 0 &&
+           sys::RetryAfterSignal(-1, waitpid, Child, &Status, 0) == Child &&
+           Status == 0;
+  }
+  // The compiler's handlers would print an error and delete its output.
+  sys::unregisterHandlers();
+  remove_fatal_error_handler();
+  install_fatal_error_handler([](void *, const char *, bool) { _exit(1); });
+  M.getContext().setDiagnosticHandlerCallBack(
+      [](const DiagnosticInfo *Info, void *) {
+        if (Info->getSeverity() == DS_Error)
+          _exit(1);
+      });
+  std::error_code Problem;
+  raw_fd_ostream OS(Path, Problem);
+  {
+    legacy::PassManager Passes;
+    if (Problem || TM.addPassesToEmitFile(Passes, OS, /*DwoOut=*/nullptr,
+                                          CodeGenFileType::AssemblyFile))
+      _exit(1);
+    Passes.run(M);
+  }
+  OS.close();
+  _exit(OS.has_error() ? 1 : 0);
+}
+
+static std::optional<KernelUsages> runPtxas(StringRef Input, bool IsRelocatable,
                                             const TargetMachine &TM,
                                             const BackEndFlags &Flags) {
-  SmallString<128> Input, Cubin, Log;
-  FileRemover Removers[3];
-  for (auto [Path, Remover] :
-       zip_equal(std::array{&Input, &Cubin, &Log}, Removers)) {
-    if (sys::fs::createTemporaryFile("convergent-unroll", "", *Path))
-      return std::nullopt;
-    Remover.setFile(*Path);
-  }
-  if (errorToBool(writeToOutput(Input, [&](raw_ostream &OS) {
-        OS << PTX;
-        return Error::success();
-      })))
-    return std::nullopt;
-
+  TemporaryFile Cubin, Log;
   std::string Level = "-O" + itostr(int(TM.getOptLevel()));
   SmallVector<StringRef> Command{Flags.Ptxas, Level, "-arch",
                                  TM.getTargetCPU()};
   if (IsRelocatable)
     Command.push_back("-c");
   append_range(Command, Flags.PtxasFlags);
-  Command.append({"-v", "-o", Cubin, Input});
+  Command.append({"-v", "-o", Cubin.Path, Input});
   if (sys::ExecuteAndWait(Flags.Ptxas, Command, std::nullopt,
-                          {StringRef(), Log.str(), Log.str()}) != 0)
+                          {StringRef(), Log.Path.str(), Log.Path.str()}) != 0)
     return std::nullopt;
-  auto Text = MemoryBuffer::getFile(Log);
+  auto Text = MemoryBuffer::getFile(Log.Path);
   if (!Text)
     return std::nullopt;
 
@@ -81,17 +116,14 @@ static std::optional<KernelUsages> runPtxas(StringRef PTX, bool IsRelocatable,
 std::optional<KernelUsages>
 convergent_unroll::assembleKernels(Module &M, TargetMachine &TM,
                                    const BackEndFlags &Flags) {
-  bool IsRelocatable = Flags.IsRelocatable || callsOtherFiles(M);
-  SmallString<0> Assembly;
-  raw_svector_ostream OS(Assembly);
-  {
-    legacy::PassManager Passes;
-    if (TM.addPassesToEmitFile(Passes, OS, /*DwoOut=*/nullptr,
-                               CodeGenFileType::AssemblyFile))
-      return std::nullopt;
-    Passes.run(M);
-  }
-  if (TM.getTargetTriple().isAMDGCN())
-    return readAMDGPUComments(Assembly);
-  return runPtxas(Assembly, IsRelocatable, TM, Flags);
+  TemporaryFile Assembly;
+  if (!writeAssembly(M, TM, Assembly.Path))
+    return std::nullopt;
+  if (!TM.getTargetTriple().isAMDGCN())
+    return runPtxas(Assembly.Path, Flags.IsRelocatable || callsOtherFiles(M),
+                    TM, Flags);
+  auto Text = MemoryBuffer::getFile(Assembly.Path);
+  if (!Text)
+    return std::nullopt;
+  return readAMDGPUComments((*Text)->getBuffer());
 }

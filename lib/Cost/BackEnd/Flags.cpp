@@ -18,6 +18,9 @@
 using namespace llvm;
 using namespace convergent_unroll;
 
+/// ptxas raises a lower limit to at least this.
+static constexpr unsigned FewestRegisters = 16;
+
 /// With the contents of its response and configuration files.
 static std::vector<std::string> readCommandLine(const Twine &Process) {
   auto File = MemoryBuffer::getFileAsStream("/proc/" + Process + "/cmdline");
@@ -94,9 +97,10 @@ std::optional<unsigned> BackEndFlags::getUsersRegisterLimit() const {
       continue;
     if (Value.empty() && Position + 1 < PtxasFlags.size())
       Value = PtxasFlags[Position + 1];
-    // ptxas also takes names, such as `archmin`. No cap is below those.
-    if (!to_integer(Value, Limit.emplace()))
-      Limit = 0;
+    unsigned Number = Value == "archmin" ? FewestRegisters : 0;
+    to_integer(Value, Number);
+    // Neither 0 nor `archmax` limits anything.
+    Limit = Number ? std::optional(Number) : std::nullopt;
   }
   return Limit;
 }

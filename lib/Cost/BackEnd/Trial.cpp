@@ -135,5 +135,13 @@ convergent_unroll::runTrial(const ModuleCopy &Copy, TrialSteps Steps,
   if (Steps.Kernels.empty())
     return KernelUsages();
   std::optional<KernelUsages> Usages = assembleKernels(**M, *TM, Flags);
-  return Failed ? std::nullopt : Usages;
+  // Silence about a kernel must not pass for good news. Versions are gone by
+  // now.
+  auto IsMissing = [&](StringRef Name) {
+    const Function *F = (*M)->getFunction(Name);
+    return F && !Usages->contains(Name);
+  };
+  if (Failed || !Usages || any_of(Steps.Kernels.keys(), IsMissing))
+    return std::nullopt;
+  return Usages;
 }

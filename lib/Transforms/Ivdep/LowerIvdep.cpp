@@ -13,7 +13,9 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
@@ -76,6 +78,27 @@ static bool mayBecomeAccess(const Instruction &I) {
           I.mayReadOrWriteMemory());
 }
 
+/// \p Array is that of the clause, or null.
+static SmallVector<Instruction *>
+findPromisedAccesses(const Loop &L, const BasicBlock &Body, const Value *Array,
+                     const DominatorTree &DT) {
+  SmallVector<Instruction *> Accesses;
+  for (BasicBlock *Block : L.blocks())
+    if (DT.dominates(&Body, Block))
+      append_range(Accesses, make_pointer_range(*Block));
+  if (!Array) {
+    erase_if(Accesses, [](Instruction *I) { return !mayBecomeAccess(*I); });
+    return Accesses;
+  }
+  const NamedArray Named(*Array, L);
+  Function &Owner = *L.getHeader()->getParent();
+  for (Function &F : *Owner.getParent())
+    if (&F != &Owner && Named.mayBeNamedIn(F))
+      append_range(Accesses, make_pointer_range(instructions(F)));
+  erase_if(Accesses, [&](Instruction *I) { return !Named.isAccessedBy(*I); });
+  return Accesses;
+}
+
 void convergent_unroll::lowerIvdep(BasicBlock &Marked,
                                    ArrayRef<IvdepClauses> Pragmas,
                                    DominatorTree &DT, LoopInfo &LI) {
@@ -90,11 +113,8 @@ void convergent_unroll::lowerIvdep(BasicBlock &Marked,
   SmallVector<IvdepPromise, 1> Promises;
   for (const auto &[Safelen, Array] : Pragmas) {
     MDNode *Group = MDNode::getDistinct(Marked.getContext(), {});
-    for (BasicBlock *Block : L->blocks())
-      for (Instruction &I : *Block)
-        if (DT.dominates(Body, Block) &&
-            (Array ? accessesNamedArray(I, *Array) : mayBecomeAccess(I)))
-          addAccessGroup(I, LLVMContext::MD_access_group, *Group);
+    for (Instruction *Access : findPromisedAccesses(*L, *Body, Array, DT))
+      addAccessGroup(*Access, LLVMContext::MD_access_group, *Group);
     markOutlivingArrays(*L, *Group, DT);
     Promises.push_back({Group, Safelen, Array != nullptr});
   }

@@ -25,6 +25,17 @@ static Suggestion &add(Kernel &K, SuggestionKind Kind, const Location &Where) {
   return S;
 }
 
+/// The loop without a pragma that has the most copies. Of equals it is the
+/// first in the source, which is the outer one.
+static const LoopRow *findLoopUnrolledUnasked(const Kernel &K) {
+  const LoopRow *Most = nullptr;
+  for (const LoopRow &Loop : K.Loops)
+    if (Loop.Requested.empty() &&
+        Loop.Applied.Copies > (Most ? *Most->Applied.Copies : 1U))
+      Most = &Loop;
+  return Most;
+}
+
 static void adviseOnCost(Kernel &K) {
   const Instance &I = K.Instances.front();
   if (I.loses() && !I.Cures.empty()) {
@@ -43,6 +54,15 @@ static void adviseOnCost(Kernel &K) {
   if (I.Stock && I.Stock->SpillBytes < I.Plugin->SpillBytes) {
     S.Reason += formatv(" (stock clang: {0} bytes)", I.Stock->SpillBytes);
     S.Flag = getFlagsThatKeepLoopsRolled(K);
+  } else if (const LoopRow *Loop = findLoopUnrolledUnasked(K)) {
+    S.Where = Loop->Where;
+    S.Keys = Loop->Keys;
+    S.Reason += formatv(", and LLVM makes {0} copies of this loop by itself",
+                        *Loop->Applied.Copies);
+    S.Pragma = "#pragma unroll 1";
+    S.Flag = getOverride(K, S.Where, "1");
+    S.Change = "put '" + S.Pragma + "' before the loop, or add " + S.Flag;
+    return;
   }
   S.Change = S.Flag.empty()
                  ? "unroll its loops less, or raise the limit that a launch "
@@ -69,7 +89,10 @@ static void adviseOnLoop(const LoopRow &Loop, Kernel &K) {
       Loop.Interval->FromRecurrence,
       Loop.Bound->IsCertain ? "needs a result of"
                             : "may read what was stored by");
-  if (!Loop.Bound->IsCertain) {
+  if (!Loop.Bound->IsCertain && Loop.HasIvdep) {
+    S.Change = "the loop's ivdep does not cover these accesses; if it never "
+               "does, name their array too, or drop the array clause";
+  } else if (!Loop.Bound->IsCertain) {
     S.Pragma = "#pragma ivdep";
     S.Change = "if it never does, put '#pragma ivdep' before the loop";
   } else if (Loop.Bound->ThroughLoad) {
@@ -190,7 +213,8 @@ std::string report::describeKernels(const RankedSuggestion &Entry) {
 
 StringRef report::getName(SuggestionKind Kind) {
   static constexpr StringLiteral Names[] = {
-      "tuned", "stack-array", "unroll",        "dropped-pragma", "occupancy",
-      "spill", "interval",    "bank-conflict", "coalescing",     "restrict"};
+      "tuned",      "stack-array", "unroll",     "dropped-pragma",
+      "occupancy",  "spill",       "interval",   "bank-conflict",
+      "coalescing", "restrict",    "expectation"};
   return Names[to_underlying(Kind)];
 }

@@ -3,6 +3,7 @@
 #ifndef CONVERGENTUNROLL_UNROLL_REPORT_ADVICE_ADVICE_H
 #define CONVERGENTUNROLL_UNROLL_REPORT_ADVICE_ADVICE_H
 
+#include "ConvergentUnroll/Tuning/Expectation.h"
 #include "ConvergentUnroll/Tuning/TuningFile.h"
 #include "unroll-report/Compile/Loops.h"
 #include "unroll-report/Compile/PluginFlags.h"
@@ -29,6 +30,13 @@ bool hasLoopWithoutPragma(const Kernel &K);
 /// \p Choices.
 void adviseOnUnrolling(const Records &Choices,
                        llvm::MutableArrayRef<Kernel> Kernels);
+
+/// That the arrays of \p Kernel are aligned to 16 bytes and, if \p WithRows,
+/// that the arguments which it multiplies by are multiples of 4.
+Expectation expectAlignment(const llvm::Function &Kernel, bool WithRows);
+/// For an expectation under which \p K has \p Gained more 128-bit accesses.
+void adviseOnExpectation(const Expectation &Expected, unsigned Gained,
+                         Kernel &K);
 
 /// The tuning file that the user gave.
 struct Tuning {

@@ -52,6 +52,7 @@ struct LoopRow : Row {
   std::optional<Note> Obstacle;
   /// Whether the pragma was not honoured.
   bool Dropped = false;
+  bool HasIvdep = false;
   std::optional<RecurrenceRow> Bound;
   std::optional<InitiationInterval> Interval;
   /// From `#pragma ii`.
@@ -116,6 +117,7 @@ enum class SuggestionKind : std::uint8_t {
   BankConflict,
   Coalescing,
   Restrict,
+  Expectation,
 };
 
 struct Suggestion : Row {

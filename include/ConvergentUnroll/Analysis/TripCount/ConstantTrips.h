@@ -21,6 +21,9 @@ struct ConstantTrips {
   /// Whether the source states that bound, as in `i < 32`. In `for (; x; x >>=
   /// 1)` it follows only from the width of the type.
   bool MaxIsStated = false;
+
+  /// Whether only a small bound is known. LLVM gives such a loop no remainder.
+  bool areFewButOpen() const { return !Counted && Max && Max <= 8; }
 };
 
 ConstantTrips getConstantTrips(const llvm::Loop &L, llvm::ScalarEvolution &SE);

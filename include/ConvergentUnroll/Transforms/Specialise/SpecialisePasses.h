@@ -1,10 +1,9 @@
 //===- SpecialisePasses.h - Versions for launches ---------------*- C++ -*-===//
 //
-//   kernel(p, n) {              kernel(p, n) {
-//     body                =>      if (p % 16 == 0 && n == 4096) { body; return;
-//     }
-//   }                             body
-//                               }
+//   kernel(p, n) {           kernel(p, n) {
+//     body             =>      if (p % 16 == 0 && n == 4096) body
+//   }                          else body
+//                            }
 //
 // Until the end of the pipeline a version is a kernel of its own. So its facts
 // hold throughout a function, every other pass treats it like any kernel, and
