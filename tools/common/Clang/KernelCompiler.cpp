@@ -39,9 +39,10 @@ Error KernelCompiler::parse(const std::string &Path, bool WithPlugin) const {
   // Clang would otherwise cut from each path what it shares with this
   // directory.
   Command.insert(Command.begin() + 1, "-fdebug-compilation-dir=/");
-  append_range(Command, Arguments{"-w", "-fno-crash-diagnostics", "-Xclang",
-                                  "-disable-llvm-passes", "-emit-llvm", "-c",
-                                  "-o", Path});
+  append_range(Command,
+               Arguments{"-w", "-fno-crash-diagnostics", "-fno-temp-file",
+                         "-Xclang", "-disable-llvm-passes", "-emit-llvm", "-c",
+                         "-o", Path});
   return run(Command);
 }
 
@@ -85,7 +86,7 @@ Expected<std::string> KernelCompiler::finish(const Request &R) const {
   append_range(Command,
                Arguments{"-nogpuinc", "-Xclang", "-mlink-bitcode-file",
                          "-Xclang", R.Bitcode, "-w", "-fno-crash-diagnostics",
-                         "-S", "-o", Output});
+                         "-fno-temp-file", "-S", "-o", Output});
   if (Error Err = run(Command, R.Limit, R.Remarks))
     return Err;
   auto PTX = readFile(Output);

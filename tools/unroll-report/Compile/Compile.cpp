@@ -78,7 +78,7 @@ static ProcessResult runForRecords(Arguments Command, const Job &J,
     Command.emplace_back("-w");
   append_range(Command,
                Arguments{"-fno-discard-value-names", "-fno-crash-diagnostics",
-                         "-o", Outputs.Code});
+                         "-fno-temp-file", "-o", Outputs.Code});
   return runProcess(Command, Limit);
 }
 
