@@ -70,6 +70,7 @@ int main() {
   cudaMemcpy(result, out, sizeof result, cudaMemcpyDeviceToHost);
 
   const bool isRight = result[0] == 111145 && result[1] == 7 && result[2] == 8;
-  std::puts(isRight && !cudaGetLastError() ? "all results are right" : "FAILED");
+  std::puts(isRight && !cudaGetLastError() ? "all results are right"
+                                           : "FAILED");
   return !isRight;
 }

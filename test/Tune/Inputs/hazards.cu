@@ -54,7 +54,8 @@ static void countInAnotherProcess(int down, int up) {
   cudaIpcMemHandle_t handle;
   float *shared, count = 0;
   read(down, &handle, sizeof handle);
-  cudaIpcOpenMemHandle((void **)&shared, handle, cudaIpcMemLazyEnablePeerAccess);
+  cudaIpcOpenMemHandle((void **)&shared, handle,
+                       cudaIpcMemLazyEnablePeerAccess);
   fcntl(down, F_SETFL, O_NONBLOCK);
   write(up, &count, sizeof count);
   for (char stop; read(down, &stop, 1) < 0; ++count, usleep(1000)) {
@@ -102,8 +103,8 @@ int main() {
   cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0);
   cudaDeviceGetAttribute(&resident, cudaDevAttrMaxThreadsPerMultiProcessor, 0);
   void *arguments[] = {&in, &out, &few};
-  cudaLaunchCooperativeKernel((void *)rows, resident / threads * multiprocessors,
-                              threads, arguments);
+  cudaLaunchCooperativeKernel(
+      (void *)rows, resident / threads * multiprocessors, threads, arguments);
   return verdict(first(out), 1);
 #elif defined(UNSET_SHUFFLE)
   rows<<<1, threads>>>(in, out, n);
