@@ -71,8 +71,10 @@ static void blankComments(MutableArrayRef<char> Code) {
 /// The size of a type such as ".b32" or ".f16x2"; 0 for any other word.
 static uint64_t getTypeBytes(StringRef Token) {
   uint64_t Bits = 0;
-  if (!Token.consume_front(".") ||
-      (Token = Token.ltrim("bsuf")).consumeInteger(10, Bits))
+  if (!Token.consume_front("."))
+    return 0;
+  Token = Token.ltrim("bsuf");
+  if (Token.consumeInteger(10, Bits))
     return 0;
   return Token == "x2" ? Bits / 4 : Bits / 8;
 }
@@ -152,7 +154,8 @@ static std::optional<PtxItem> takeItem(StringRef &Rest) {
     if (Token == "{" && !IsInitialised) {
       if (!skipBracket(Rest, "{", "}"))
         return std::nullopt;
-      Item.Body = StringRef(Token.data(), Rest.data() - Token.data());
+      Item.Body = Start.slice(Token.begin() - Start.begin(),
+                              Rest.begin() - Start.begin());
       break;
     }
     if (Token == ".entry")

@@ -16,7 +16,8 @@ static std::optional<unsigned> consumeNumbered(StringRef &Line,
                                                StringRef Directive) {
   auto [Word, Rest] = getToken(Line, " \t");
   unsigned Number = 0;
-  if (Word != Directive || (Rest = Rest.ltrim()).consumeInteger(10, Number))
+  Rest = Rest.ltrim();
+  if (Word != Directive || Rest.consumeInteger(10, Number))
     return std::nullopt;
   Line = Rest;
   return Number;

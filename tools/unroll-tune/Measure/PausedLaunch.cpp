@@ -79,7 +79,7 @@ void PausedLaunch::begin(const std::string &HelpersPath) {
         std::max<int64_t>(C.NeededThreads, Answer->number("most_threads"));
 }
 
-void PausedLaunch::load(std::vector<Trial *> Trials) {
+void PausedLaunch::load(const std::vector<Trial *> &Trials) {
   json::Array Cubins;
   for (const Trial *T : Trials)
     if (T != &C.Own && T->canRun() && Loaded.insert(T).second)

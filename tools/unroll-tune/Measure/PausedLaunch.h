@@ -18,7 +18,7 @@ public:
 
   void begin(const std::string &HelpersPath);
   /// Loads those of \p Trials that can run.
-  void load(std::vector<Trial *> Trials);
+  void load(const std::vector<Trial *> &Trials);
 
   struct Run {
     double Microseconds;
