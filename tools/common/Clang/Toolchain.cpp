@@ -48,7 +48,7 @@ static Arguments getTargetFlags(const Job &J) {
     Flags.emplace_back("-Wno-unused-command-line-argument");
     for (const std::string &Flag : J.PtxasFlags)
       append_range(Flags, Arguments{"-Xcuda-ptxas", Flag});
-    if (!J.Ptxas.empty())
+    if (sys::fs::can_execute(J.Ptxas))
       Flags.push_back("--ptxas-path=" + getAbsolutePath("", J.Ptxas));
   }
 
