@@ -38,11 +38,6 @@ static cl::opt<unsigned> MaxKernelSize(
     cl::desc(
         "The most instructions that complete unrolling lets a kernel grow to"));
 
-static cl::opt<unsigned> RegistersPerReread(
-    "convergent-unroll-registers-per-reread", cl::Hidden, cl::init(2),
-    cl::desc("The registers that a value is taken to cost which complete "
-             "unrolling lets LLVM keep across an outer loop"));
-
 /// Whether \p Address, and every address made from it, is a function of
 /// counters and constants alone.
 static bool hasKnownOffsets(Value &Address, ScalarEvolution &SE) {
@@ -125,7 +120,10 @@ std::optional<Gain> convergent_unroll::chooseCompleteUnrolling(
     ScalarEvolution &SE) {
   Function &F = *L.getHeader()->getParent();
   ConstantTrips Known = getConstantTrips(L, SE);
-  unsigned Trips = Known.areFewButOpen() ? Known.Max : Known.Counted;
+  // Each copy keeps its exit, which only a body without branches repays.
+  unsigned Trips = Known.areFewButOpen() && L.getNumBlocks() == 1
+                       ? Known.Max
+                       : Known.Counted;
   OperationInfo &Ops = Context.Ops;
   const Target &T = Ops.getTarget(F);
   // A callee's loop comes up again once it is inlined. Other back ends cannot
@@ -149,7 +147,7 @@ std::optional<Gain> convergent_unroll::chooseCompleteUnrolling(
   // live at once. Beside each reread value, the copies load about one more.
   SmallVector<unsigned> Arrays = countArrayRegisters(F);
   unsigned Added =
-      Arrays[0] + Arrays[1] + RegistersPerReread * Trips * countRereadRegisters(L, SE, T);
+      Arrays[0] + Arrays[1] + 2 * Trips * countRereadRegisters(L, SE, T);
   if (std::accumulate(Arrays.begin(), Arrays.end(), 0U) >
           T.getRegisterBudget() ||
       !PeakRegisters(F).fitsLargestBlock(T, Added) ||

@@ -126,11 +126,13 @@ KERNEL void histogram(int *Bins, const unsigned char *In, int N) {
 // No load moves, but the branch would cost as much as the body.
 // CHECK-LABEL:   .entry tinyVote(
 // CHECK-COUNT-9: vote.sync
+#ifdef __NVPTX__
 KERNEL void tinyVote(unsigned *Out, const int *In, int N) {
   // expected-remark@+1 {{a shuffle or asm}} expected-remark@+1 {{unrolled by 8}}
   for (int I = 0; I < N; ++I)
     Out[TID] = __nvvm_vote_ballot_sync(~0U, In[TID] > 0);
 }
+#endif
 
 // LLVM would leave this rolled: it knows a small bound, but not the count.
 // CHECK-LABEL:   .entry eightAtMost(

@@ -4,9 +4,9 @@
 #define CONVERGENTUNROLL_PLAN_LOOPPLANNER_H
 
 #include "ConvergentUnroll/Analysis/ModuleFacts.h"
+#include "ConvergentUnroll/Cost/Restraints.h"
 #include "ConvergentUnroll/Plan/Hoisting.h"
 #include "ConvergentUnroll/Plan/LoopPlan.h"
-#include "ConvergentUnroll/Plan/Restraints.h"
 #include "ConvergentUnroll/Plan/UnrollLimits.h"
 
 namespace convergent_unroll {

@@ -7,6 +7,7 @@
 #ifndef CONVERGENTUNROLL_PLAN_REASONS_H
 #define CONVERGENTUNROLL_PLAN_REASONS_H
 
+#include "ConvergentUnroll/Cost/Restraints.h"
 #include <cstdint>
 #include <variant>
 
@@ -82,6 +83,11 @@ enum class Gain : std::uint8_t {
   ArrayInRegisters,
   ConstantTrips,
 };
+
+inline Unsafe explainRestraint(Restraint Level) {
+  return Level == Restraint::Unchecked ? Unsafe::LaunchUnchecked
+                                       : Unsafe::LosesLaunch;
+}
 
 } // namespace convergent_unroll
 

@@ -16,7 +16,7 @@
 #define CONVERGENTUNROLL_TRANSFORMS_KEEPLAUNCHES_H
 
 #include "ConvergentUnroll/Cost/BackEnd/Trial.h"
-#include "ConvergentUnroll/Plan/Restraints.h"
+#include "ConvergentUnroll/Cost/Restraints.h"
 #include "ConvergentUnroll/Plan/Settings.h"
 
 namespace convergent_unroll {

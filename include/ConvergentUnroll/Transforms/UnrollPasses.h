@@ -3,28 +3,14 @@
 #ifndef CONVERGENTUNROLL_TRANSFORMS_UNROLLPASSES_H
 #define CONVERGENTUNROLL_TRANSFORMS_UNROLLPASSES_H
 
+#include "ConvergentUnroll/Plan/PassSetup.h"
 #include "ConvergentUnroll/Plan/Remarks.h"
-#include "ConvergentUnroll/Plan/Settings.h"
 #include "llvm/IR/PassManager.h"
 #include "llvm/Transforms/Scalar/LoopPassManager.h"
 
 namespace convergent_unroll {
 
-/// What every pass is given.
-struct PassSetup {
-  const Settings Options;
-  /// Through this, function and loop passes get the module's analyses. LLVM's
-  /// proxies give only cached results, which a pass that runs alone lacks.
-  llvm::ModuleAnalysisManager &MAM;
-
-  ModuleContext getContext(llvm::Module &M) const {
-    return {Options, MAM.getResult<RequestAnalysis>(M),
-            getOperationInfo(M, MAM)};
-  }
-};
-
-/// Gives loops their keys. Expects the front end's
-/// unoptimised output.
+/// Gives loops their keys. Expects the front end's unoptimised output.
 struct AssignKeysPass : llvm::PassInfoMixin<AssignKeysPass> {
   PassSetup Setup;
 

@@ -3,7 +3,7 @@
 #ifndef CONVERGENTUNROLL_TRANSFORMS_UNROLLER_H
 #define CONVERGENTUNROLL_TRANSFORMS_UNROLLER_H
 
-#include "ConvergentUnroll/Plan/Restraints.h"
+#include "ConvergentUnroll/Cost/Restraints.h"
 #include "ConvergentUnroll/Plan/Settings.h"
 
 namespace convergent_unroll {

@@ -2,6 +2,7 @@
 
 #include "ConvergentUnroll/Analysis/SourceNames.h"
 #include "ConvergentUnroll/Analysis/Threads/CallSites.h"
+#include "ConvergentUnroll/Plan/Remarks.h"
 #include "ConvergentUnroll/Support/Versions.h"
 #include "ConvergentUnroll/Transforms/Specialise/Facts.h"
 #include "ConvergentUnroll/Transforms/Specialise/SpecialisePasses.h"

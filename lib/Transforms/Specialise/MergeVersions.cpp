@@ -1,6 +1,7 @@
 //===- MergeVersions.cpp - Puts versions into their kernels ---------------===//
 
 #include "ConvergentUnroll/Analysis/SourceNames.h"
+#include "ConvergentUnroll/Plan/Remarks.h"
 #include "ConvergentUnroll/Support/Versions.h"
 #include "ConvergentUnroll/Transforms/Specialise/Facts.h"
 #include "ConvergentUnroll/Transforms/Specialise/SpecialisePasses.h"

@@ -5,18 +5,13 @@
 #include "ConvergentUnroll/Plan/RegisterCap.h"
 #include "ConvergentUnroll/Transforms/Unroll/Protections.h"
 #include "ConvergentUnroll/Transforms/Widen/Alignment.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
-
-static cl::opt<unsigned> MinArrayBytes(
-    "convergent-unroll-min-aligned-array", cl::Hidden, cl::init(256),
-    cl::desc("The bytes from which a private array is taken to stay on the "
-             "stack, and is aligned for wide accesses"));
 
 /// `float4` is a struct, so assigning one is a memcpy. The back end makes two
 /// 8-byte accesses of that, and its temporaries stay on the stack.
@@ -27,6 +22,16 @@ static bool isVectorCopy(const Instruction &I) {
   return Length && Length->equalsInt(VectorCopyBytes) && !Copy->isVolatile() &&
          Copy->getSourceAlign().valueOrOne() >= Widest &&
          Copy->getDestAlign().valueOrOne() >= Widest;
+}
+
+/// Whether \p Pointer is into a variable that is not only copied whole. LLVM
+/// does better with its fields than with a vector.
+static bool isUsedInParts(const Value &Pointer) {
+  const auto *Slot = dyn_cast<AllocaInst>(getUnderlyingObject(&Pointer));
+  return Slot && !all_of(Slot->users(), [](const User *U) {
+           const auto &I = cast<Instruction>(*U);
+           return I.isLifetimeStartOrEnd() || isVectorCopy(I);
+         });
 }
 
 static void copyAsVector(MemCpyInst &Copy) {
@@ -82,30 +87,22 @@ PreservedAnalyses WidenAccessesPass::run(Function &F,
     return PreservedAnalyses::all();
 
   SmallVector<MemCpyInst *> Copies;
-  SmallVector<AllocaInst *> Arrays;
-  for (Instruction &I : instructions(F)) {
-    if (isVectorCopy(I))
-      Copies.push_back(cast<MemCpyInst>(&I));
-    if (auto *Array = dyn_cast<AllocaInst>(&I);
-        Array && Array->isStaticAlloca() && Array->getAlign() < Widest &&
-        Array->getAllocationSize(F.getDataLayout())->getKnownMinValue() >=
-            MinArrayBytes)
-      Arrays.push_back(Array);
-  }
+  for (Instruction &I : instructions(F))
+    if (auto *Copy = dyn_cast<MemCpyInst>(&I);
+        Copy && isVectorCopy(*Copy) && !isUsedInParts(*Copy->getRawSource()) &&
+        !isUsedInParts(*Copy->getRawDest()))
+      Copies.push_back(Copy);
   SmallVector<Argument *> Inputs;
   for (Argument &Arg : F.args())
     if (Arg.hasNoAliasAttr() && !Arg.onlyReadsMemory() &&
         !Arg.hasAttribute(Attribute::WriteOnly) && isReadAndTested(Arg))
       Inputs.push_back(&Arg);
-  if ((Copies.empty() && Inputs.empty() && Arrays.empty()) ||
-      !canBeKeptLaunching(F, Context))
+  if ((Copies.empty() && Inputs.empty()) || !canBeKeptLaunching(F, Context))
     return PreservedAnalyses::all();
 
   markChanged(F);
   for (MemCpyInst *Copy : Copies)
     copyAsVector(*Copy);
-  for (AllocaInst *Array : Arrays)
-    Array->setAlignment(Widest);
   for (Argument *Arg : Inputs)
     Arg->addAttr(Attribute::ReadOnly);
   return PreservedAnalyses::allInSet<CFGAnalyses>();

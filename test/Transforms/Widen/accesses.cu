@@ -44,13 +44,3 @@ KERNEL void rebuildsAddress(float *Out, const float *__restrict In) {
   *(float *)((unsigned long)(In + TID) & ~15UL) = 1;
   Out[TID] = In[TID];
 }
-
-// CHECK-LABEL: .entry table(
-// PLAIN-NOT:   .local .align 16
-// AUTO:        .local .align 16
-KERNEL void table(int *Out, int N) {
-  int Table[2048];
-  Table[N] = N;
-  Table[Out[0]] = 1;
-  Out[TID] = Table[Out[TID]];
-}

@@ -3,7 +3,7 @@
 #ifndef UNROLL_CHECK_ASSEMBLY_H
 #define UNROLL_CHECK_ASSEMBLY_H
 
-#include "Builtins.h"
+#include "Meaning.h"
 
 namespace convergent_unroll::check {
 

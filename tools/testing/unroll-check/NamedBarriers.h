@@ -3,7 +3,7 @@
 #ifndef UNROLL_CHECK_NAMEDBARRIERS_H
 #define UNROLL_CHECK_NAMEDBARRIERS_H
 
-#include "Scheduler.h"
+#include "Trace.h"
 
 namespace convergent_unroll::check {
 

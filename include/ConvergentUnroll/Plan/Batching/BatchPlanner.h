@@ -12,9 +12,9 @@
 #define CONVERGENTUNROLL_PLAN_BATCHING_BATCHPLANNER_H
 
 #include "ConvergentUnroll/Analysis/ModuleFacts.h"
+#include "ConvergentUnroll/Cost/Restraints.h"
 #include "ConvergentUnroll/Plan/Batching/BatchPlan.h"
 #include "ConvergentUnroll/Plan/Batching/ExecutionOrder.h"
-#include "ConvergentUnroll/Plan/Restraints.h"
 
 namespace convergent_unroll {
 

@@ -9,8 +9,8 @@
 #define CONVERGENTUNROLL_PLAN_BATCHING_UNROLLEDLOADS_H
 
 #include "ConvergentUnroll/Analysis/ModuleFacts.h"
+#include "ConvergentUnroll/Cost/Restraints.h"
 #include "ConvergentUnroll/Plan/Batching/BatchPlan.h"
-#include "ConvergentUnroll/Plan/Restraints.h"
 
 namespace convergent_unroll {
 

@@ -15,7 +15,7 @@
 #ifndef CONVERGENTUNROLL_TRANSFORMS_SPECIALISE_SPECIALISEPASSES_H
 #define CONVERGENTUNROLL_TRANSFORMS_SPECIALISE_SPECIALISEPASSES_H
 
-#include "ConvergentUnroll/Transforms/UnrollPasses.h"
+#include "ConvergentUnroll/Plan/PassSetup.h"
 
 namespace convergent_unroll {
 

@@ -3,7 +3,7 @@
 #ifndef CONVERGENTUNROLL_TRANSFORMS_WIDEN_WIDENACCESSES_H
 #define CONVERGENTUNROLL_TRANSFORMS_WIDEN_WIDENACCESSES_H
 
-#include "ConvergentUnroll/Transforms/UnrollPasses.h"
+#include "ConvergentUnroll/Plan/PassSetup.h"
 
 namespace convergent_unroll {
 

@@ -1,9 +1,8 @@
 //===- Restraints.h - What is given up to keep a launch ---------*- C++ -*-===//
 
-#ifndef CONVERGENTUNROLL_PLAN_RESTRAINTS_H
-#define CONVERGENTUNROLL_PLAN_RESTRAINTS_H
+#ifndef CONVERGENTUNROLL_COST_RESTRAINTS_H
+#define CONVERGENTUNROLL_COST_RESTRAINTS_H
 
-#include "ConvergentUnroll/Plan/Reasons.h"
 #include "llvm/ADT/StringMap.h"
 #include <optional>
 
@@ -21,11 +20,6 @@ enum class Restraint : std::uint8_t {
   /// No loop is unrolled.
   Rolled,
 };
-
-inline Unsafe explainRestraint(Restraint Level) {
-  return Level == Restraint::Unchecked ? Unsafe::LaunchUnchecked
-                                       : Unsafe::LosesLaunch;
-}
 
 struct FunctionRestraint {
   Restraint Level = Restraint::None;
