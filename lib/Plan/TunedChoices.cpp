@@ -90,6 +90,8 @@ void Selector::selectKernels() {
       continue;
     }
     Result.RegisterCaps[K.Name] = K.MaxRegisters;
+    if (!K.Facts.empty())
+      Result.Expectations.push_back({K.Name, {K.Facts.begin(), K.Facts.end()}});
     for (const TunedLoop &Loop : K.Loops)
       if (Loop.Choice)
         Result.ByKernel[K.Name][Loop.Key] = *Loop.Choice;

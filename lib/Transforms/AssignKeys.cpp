@@ -40,6 +40,7 @@ PreservedAnalyses AssignKeysPass::run(Module &M, ModuleAnalysisManager &MAM) {
   // This is the last moment at which the module is as stock clang has it.
   if (Context.Options.ChecksLaunches && Target::isDevice(M) &&
       (Context.Options.Automatic || !Context.Options.Expectations.empty() ||
+       !Context.Asked.Tuned.Expectations.empty() ||
        Context.Asked.namesLoops() || any_of(M, hasRequests)))
     MAM.getResult<StockAnalysis>(M);
   warnOfOutdatedChoices(M, Context.Asked.Tuned);

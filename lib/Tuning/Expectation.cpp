@@ -19,9 +19,12 @@ std::string LaunchFact::str() const {
          (IsNegative ? itostr(int64_t(Number)) : utostr(Number));
 }
 
+std::string convergent_unroll::formatFacts(ArrayRef<LaunchFact> Facts) {
+  return join(map_range(Facts, std::mem_fn(&LaunchFact::str)), ",");
+}
+
 std::string Expectation::str() const {
-  return Kernel + "(" +
-         join(map_range(Facts, std::mem_fn(&LaunchFact::str)), ",") + ")";
+  return Kernel + "(" + formatFacts(Facts) + ")";
 }
 
 static bool parseSubject(StringRef Text, LaunchFact &Fact) {
@@ -63,21 +66,28 @@ static Expected<LaunchFact> parseFact(StringRef Text) {
   return Fact;
 }
 
-Expected<Expectation> Expectation::parse(StringRef Text) {
-  auto [Name, List] = Text.trim().rsplit('(');
-  if (Name.trim().empty() || !List.consume_back(")") || List.trim().empty())
-    return createStringError("'" + Text + "' is not KERNEL(FACT,...)");
-  Expectation Result{Name.trim().str(), {}};
+Expected<LaunchFacts> convergent_unroll::parseFacts(StringRef List) {
+  LaunchFacts Facts;
   for (StringRef Item : split(List, ',')) {
     Expected<LaunchFact> Fact = parseFact(Item.trim());
     if (!Fact)
       return Fact.takeError();
-    if (any_of(Result.Facts, [&](const LaunchFact &Earlier) {
+    if (any_of(Facts, [&](const LaunchFact &Earlier) {
           return Earlier.getSubject() == Fact->getSubject();
         }))
       return createStringError("the fact '" + Item.trim() +
                                "' is the second about " + Fact->getSubject());
-    Result.Facts.push_back(*Fact);
+    Facts.push_back(*Fact);
   }
-  return Result;
+  return Facts;
+}
+
+Expected<Expectation> Expectation::parse(StringRef Text) {
+  auto [Name, List] = Text.trim().rsplit('(');
+  if (Name.trim().empty() || !List.consume_back(")") || List.trim().empty())
+    return createStringError("'" + Text + "' is not KERNEL(FACT,...)");
+  Expected<LaunchFacts> Facts = parseFacts(List);
+  if (!Facts)
+    return Facts.takeError();
+  return Expectation{Name.trim().str(), {Facts->begin(), Facts->end()}};
 }

@@ -27,7 +27,7 @@ unsigned convergent_unroll::countSharedComponents(StringRef A, StringRef B) {
 }
 
 bool TunedKernel::hasChoices() const {
-  return MaxRegisters ||
+  return MaxRegisters || !Facts.empty() ||
          any_of(Loops, [](const TunedLoop &L) { return L.Choice.has_value(); });
 }
 

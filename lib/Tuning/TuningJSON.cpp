@@ -25,6 +25,14 @@ static bool readKey(json::ObjectMapper &Fields, std::string &Key,
           reject(Where.field("key"), "expected a loop's key"));
 }
 
+static bool readFacts(json::ObjectMapper &Fields, LaunchFacts &Facts,
+                      json::Path Where) {
+  std::optional<std::string> List;
+  return Fields.map("facts", List) &&
+         (!List || !errorToBool(parseFacts(*List).moveInto(Facts)) ||
+          reject(Where.field("facts"), "expected facts such as 'arg0%16'"));
+}
+
 /// Format 1 writes null for a time that was not measured.
 static bool readTime(json::ObjectMapper &Fields, StringLiteral Name,
                      double &Microseconds) {
@@ -101,6 +109,10 @@ static bool fromJSON(const json::Value &V, TunedKernel &K, json::Path Where) {
          Fields.mapOptional("fingerprint", K.Fingerprint) &&
          Fields.mapOptional("code", K.Code) &&
          Fields.mapOptional("loops", K.Loops) &&
+         readFacts(Fields, K.Facts, Where) &&
+         Fields.mapOptional("assumes", K.Assumes) &&
+         Fields.mapOptional("covered_percent", K.CoveredPercent) &&
+         Fields.mapOptional("miss_registers", K.MissRegisters) &&
          Fields.map("measurements", K.Measured) &&
          Fields.mapOptional("max_registers", K.MaxRegisters) &&
          (isUInt<8>(K.MaxRegisters) ||
@@ -188,6 +200,12 @@ static void writeFields(json::OStream &Out, const TunedKernel &K) {
   writeUnlessEmpty(Out, "code", K.Code);
   if (K.MaxRegisters)
     Out.attribute("max_registers", K.MaxRegisters);
+  if (!K.Facts.empty()) {
+    Out.attribute("facts", formatFacts(K.Facts));
+    writeUnlessEmpty(Out, "assumes", K.Assumes);
+    Out.attribute("covered_percent", K.CoveredPercent);
+    Out.attribute("miss_registers", K.MissRegisters);
+  }
   Out.attributeArray("loops", [&] {
     for (const TunedLoop &Loop : K.Loops)
       Out.object([&] { writeFields(Out, Loop); });

@@ -8,6 +8,7 @@ add_executable(unroll-nvcc
   Swap/Matching.cpp
   Swap/Splice.cpp
   Swap/Swap.cpp
+  Swap/TwoBodies.cpp
 )
 # libstdc++ 12's stable_partition calls a function that it has itself deprecated.
 target_compile_options(unroll-nvcc PRIVATE -Wno-deprecated-declarations)

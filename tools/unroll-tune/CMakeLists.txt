@@ -15,6 +15,7 @@ target_link_libraries(UnrollTuneShared PUBLIC ConvergentUnrollFlags)
 add_library(UnrollTuneMeasure OBJECT
   Measure/Answer.cpp
   Measure/Assembler.cpp
+  Measure/Assumptions.cpp
   Measure/Contest.cpp
   Measure/Input.cpp
   Measure/Options.cpp
@@ -27,6 +28,7 @@ add_library(UnrollTuneMeasure OBJECT
   Measure/Search.cpp
   Measure/Session.cpp
   Measure/Tuning.cpp
+  Measure/VersionSearch.cpp
 )
 target_link_libraries(UnrollTuneMeasure PUBLIC UnrollTuneShared)
 
@@ -36,6 +38,7 @@ add_executable(unroll-tune
   Prepare/Folder.cpp
   Prepare/KernelCode.cpp
   Prepare/NamedBuild.cpp
+  Prepare/Parameters.cpp
   Prepare/Preparer.cpp
 )
 target_link_libraries(unroll-tune PRIVATE

@@ -21,6 +21,8 @@ struct TunedChoices {
   LoopChoices Loops;
   /// By the kernels' names; 0 for no cap.
   llvm::StringMap<unsigned> RegisterCaps;
+  /// The versions that kernels get. Each names its kernel's symbol.
+  std::vector<Expectation> Expectations;
   /// The functions that have changed since they were tuned.
   std::set<std::string> Outdated;
 };

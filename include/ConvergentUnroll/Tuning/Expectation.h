@@ -3,10 +3,12 @@
 #ifndef CONVERGENTUNROLL_TUNING_EXPECTATION_H
 #define CONVERGENTUNROLL_TUNING_EXPECTATION_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/Error.h"
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace convergent_unroll {
 
@@ -27,7 +29,16 @@ struct LaunchFact {
   /// Such as `arg1@8` or `block.x`.
   std::string getSubject() const;
   std::string str() const;
+  bool operator==(const LaunchFact &Other) const {
+    return str() == Other.str();
+  }
 };
+
+using LaunchFacts = std::vector<LaunchFact>;
+
+/// Reads `FACT,...`. An error names the fact that is malformed.
+llvm::Expected<LaunchFacts> parseFacts(llvm::StringRef List);
+std::string formatFacts(llvm::ArrayRef<LaunchFact> Facts);
 
 /// `KERNEL(FACT,...)`: a version of the kernel for launches like this.
 struct Expectation {

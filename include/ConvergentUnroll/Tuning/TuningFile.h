@@ -4,6 +4,7 @@
 #define CONVERGENTUNROLL_TUNING_TUNINGFILE_H
 
 #include "ConvergentUnroll/Tuning/Choice.h"
+#include "ConvergentUnroll/Tuning/Expectation.h"
 #include "ConvergentUnroll/Tuning/SymbolNames.h"
 #include "llvm/Support/Error.h"
 #include <vector>
@@ -52,6 +53,15 @@ struct TunedKernel {
   uint64_t MaxRegisters = 0;
   std::vector<TunedLoop> Loops = {};
   std::optional<Measurements> Measured = std::nullopt;
+  /// If there are any, the kernel gets a version for the launches of which they
+  /// hold. The loops' choices are for that version and the general code alike.
+  LaunchFacts Facts = {};
+  /// For the reader: the facts in the source's names, and the percentage of the
+  /// launches that they held for.
+  std::string Assumes = "";
+  uint64_t CoveredPercent = 0;
+  /// What the kernel took when a launch that misses the version was timed.
+  uint64_t MissRegisters = 0;
 
   /// Whether the entry changes how the plugin compiles the kernel.
   bool hasChoices() const;

@@ -115,8 +115,11 @@ PreservedAnalyses CreateVersionsPass::run(Module &M,
                                           ModuleAnalysisManager &) const {
   auto Defined =
       find_if(M, [](const Function &F) { return !F.isDeclaration(); });
-  if (Setup.Options.Expectations.empty() || !Target::isDevice(M) ||
-      Defined == M.end())
+  if (!Target::isDevice(M) || Defined == M.end())
+    return PreservedAnalyses::all();
+  const std::vector<Expectation> &Tuned =
+      Setup.getContext(M).Asked.Tuned.Expectations;
+  if (Setup.Options.Expectations.empty() && Tuned.empty())
     return PreservedAnalyses::all();
   OperationInfo &Ops = Setup.getContext(M).Ops;
   SmallVector<Function *> Kernels;
@@ -139,6 +142,12 @@ PreservedAnalyses CreateVersionsPass::run(Module &M,
            "the expectation '" + Expected.str() +
                "' names no kernel of this file");
   }
+  // The command line comes first, and may leave no room.
+  for (const Expectation &Expected : Tuned)
+    if (Function *Kernel = M.getFunction(Expected.Kernel);
+        is_contained(Kernels, Kernel) &&
+        findVersions(*Kernel).size() < MaxVersions)
+      createVersion(Expected, *Kernel, Ops.getTarget(*Kernel));
   return PreservedAnalyses::none();
 }
 

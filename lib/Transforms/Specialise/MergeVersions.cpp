@@ -7,12 +7,20 @@
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Verifier.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
+
+static cl::opt<std::string> MissAsm(
+    "convergent-unroll-miss-asm", cl::Hidden,
+    cl::desc("For unroll-nvcc: asm that takes the place of the general code in "
+             "a kernel that has versions"));
 
 namespace {
 
@@ -72,6 +80,16 @@ static void prepareForInlining(Function &Version, Function &Kernel) {
   Version.setCallingConv(CallingConv::C);
 }
 
+static void replaceGeneralCode(Function &Kernel) {
+  IRBuilder<> Builder(BasicBlock::Create(Kernel.getContext(), "miss", &Kernel,
+                                         &Kernel.getEntryBlock()));
+  Builder.CreateCall(
+      InlineAsm::get(FunctionType::get(Builder.getVoidTy(), /*isVarArg=*/false),
+                     MissAsm, "~{memory}", /*hasSideEffects=*/true));
+  Builder.CreateRetVoid();
+  removeUnreachableBlocks(Kernel);
+}
+
 /// Has \p Kernel start by running \p Version instead, if its facts hold. They
 /// are the same for the whole grid, so all threads go the same way.
 static void merge(Function &Version, Function &Kernel, const Target &T) {
@@ -129,6 +147,8 @@ PreservedAnalyses MergeVersionsPass::run(Module &M,
     for (Function *Version : Versions)
       if (!Version->isDeclaration())
         reportVersion(*Kernel, *Version);
+    if (!MissAsm.empty())
+      replaceGeneralCode(*Kernel);
     // The version that is merged last is tested first.
     for (Function *Version : reverse(Versions)) {
       if (!Version->isDeclaration())

@@ -39,6 +39,8 @@ Error KernelCompiler::parse(const std::string &Path, bool WithPlugin) const {
   // Clang would otherwise cut from each path what it shares with this
   // directory.
   Command.insert(Command.begin() + 1, "-fdebug-compilation-dir=/");
+  // The tuner's table takes the names of parameters from the values.
+  Command.emplace_back("-fno-discard-value-names");
   append_range(Command,
                Arguments{"-w", "-fno-crash-diagnostics", "-fno-temp-file",
                          "-Xclang", "-disable-llvm-passes", "-emit-llvm", "-c",

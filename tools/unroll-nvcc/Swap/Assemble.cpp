@@ -21,9 +21,11 @@ static Error writeText(StringRef Path, StringRef Text) {
 }
 
 static bool mentions(const Replacement &R, StringRef Text) {
-  return R.Ours->Text.contains(Text) ||
-         any_of(R.Private,
-                [&](const PtxItem *Item) { return Item->Text.contains(Text); });
+  const auto HasIt = [&](const PtxItem *Item) {
+    return Item->Text.contains(Text);
+  };
+  return HasIt(R.Ours) || any_of(R.Private, HasIt) ||
+         any_of(R.ForMisses, HasIt);
 }
 
 /// A grid that synchronises must be resident all at once. The driver tells it
@@ -58,6 +60,29 @@ static bool mayStopLaunches(const Replacement &R, const PtxasResult &Ours) {
          Ours.Registers > getRegisterLimit(R, /*OfNvcc=*/1);
 }
 
+/// As far as \p Registers decide it, on each of a multiprocessor's schedulers.
+static uint64_t getResidentWarps(unsigned Registers) {
+  constexpr unsigned RegistersOfLane = 512;
+  constexpr unsigned LeastThatCount = 32;
+  return RegistersOfLane / alignTo(std::max(Registers, LeastThatCount), 8);
+}
+
+/// The tuner timed a miss with clang's general code beside the version. That
+/// vouches for nvcc's code only while it gets as much room. Empty if it does.
+static StringRef findCostOfMiss(const Replacement &R, const PtxasResult &Both,
+                                const PtxasResult &Alone) {
+  if (R.ForMisses.empty())
+    return "";
+  if (Both.SharedBytes > Alone.SharedBytes)
+    return "needs more shared memory";
+  if (Both.SpillBytes > Alone.SpillBytes)
+    return "spills more";
+  if (getResidentWarps(Both.Registers) <
+      getResidentWarps(std::max<unsigned>(Alone.Registers, R.MissRegisters)))
+    return "needs more registers than were measured";
+  return "";
+}
+
 /// Makes \p Image, and gives its PTX in \p Text. Says whether any kernel in it
 /// is ours.
 Expected<bool> Swap::assemble(Job J, const Cubin &Image, std::string &Text) {
@@ -81,7 +106,7 @@ Expected<bool> Swap::assemble(Job J, const Cubin &Image, std::string &Text) {
     std::vector<Replacement> Next;
     for (Replacement &R : Kept) {
       const PtxasResult Mine = Ours.lookup(R.Theirs->Name);
-      if (!mayStopLaunches(R, Mine)) {
+      if (R.ForMisses.empty() && !mayStopLaunches(R, Mine)) {
         Next.push_back(R);
         continue;
       }
@@ -90,6 +115,14 @@ Expected<bool> Swap::assemble(Job J, const Cubin &Image, std::string &Text) {
                             .moveInto(OfNvcc))
           return Err;
       const PtxasResult Theirs = OfNvcc->lookup(R.Theirs->Name);
+      if (const StringRef Cost = findCostOfMiss(R, Mine, Theirs);
+          !Cost.empty()) {
+        record(*R.Theirs, Image.Arch,
+               "with nvcc's code beside its version it " + Cost +
+                   ", so other launches could be slower");
+        HasChanged = true;
+        continue;
+      }
       const unsigned Limit = getRegisterLimit(R, Theirs.Registers);
       const bool NeedsMoreShared =
           Mine.SharedBytes > Theirs.SharedBytes &&

@@ -1,6 +1,7 @@
 //===- Splice.cpp - Puts our kernels into nvcc's PTX ----------------------===//
 
 #include "Splice.h"
+#include "TwoBodies.h"
 #include "common/Ptx/KernelPtx.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -114,10 +115,19 @@ std::string Splicer::splice(ArrayRef<Replacement> Replacements) const {
     if (Alignment > PtxStorage::parse(Variable->Text).Alignment)
       Replace(getToken(Variable->Text.split(".align").second).first,
               utostr(Alignment));
-  for (const Replacement &R : Replacements)
+  for (const Replacement &R : Replacements) {
+    const Import &I = Imports[R.From];
+    std::string Body = I.translate(R.Ours->Body);
+    if (!R.ForMisses.empty()) {
+      std::vector<std::string> Variables;
+      for (const PtxItem *Item : R.Private)
+        if (Item->What == PtxItem::Variable)
+          Variables.push_back(I.translate(withoutLinkage(*Item)));
+      Body = joinBodies(Body, R.Theirs->Body, Variables);
+    }
     Replace(R.Theirs->Body,
-            (R.MaxRegisters ? getCapDirective(R.MaxRegisters) : "") +
-                Imports[R.From].translate(R.Ours->Body));
+            (R.MaxRegisters ? getCapDirective(R.MaxRegisters) : "") + Body);
+  }
 
   std::string Support, FileNames;
   StringSet<> SystemCalls;

@@ -20,6 +20,11 @@ struct Replacement {
   std::vector<const tools::PtxItem *> Private = {};
   /// 0 for no cap.
   unsigned MaxRegisters = 0;
+  /// If ours is a version for some launches, nvcc's kernel and all that it
+  /// uses, which stay for the others.
+  std::vector<const tools::PtxItem *> ForMisses = {};
+  /// The registers with which the tuner timed such a launch.
+  unsigned MissRegisters = 0;
 };
 
 class Splicer {

@@ -2,6 +2,7 @@
 
 #include "Swap.h"
 #include "ConvergentUnroll/Tuning/Fingerprint.h"
+#include "TwoBodies.h"
 #include "common/Ptx/KernelPtx.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -74,11 +75,14 @@ void Swap::findTunedKernels() {
 
 Expected<const PtxModule *> Swap::finish(const KernelCompiler &Clang,
                                          ArrayRef<const Function *> Kernels,
-                                         std::vector<TunedKernel> Choices) {
+                                         std::vector<TunedKernel> Choices,
+                                         Arguments Flags) {
   KernelCompiler::Request R = {Files.create("bc")};
   R.Choices = std::move(Choices);
   R.ChecksLaunches = !Tuning;
-  R.Remarks = &errs();
+  // Flags are for a second compile, whose remarks would repeat the first's.
+  R.Remarks = Flags.empty() ? &errs() : nullptr;
+  R.Flags = std::move(Flags);
   if (Error Err = writeKernels(Kernels, R.Bitcode))
     return Err;
   Expected<std::string> Text = Clang.finish(R);
@@ -139,10 +143,22 @@ Error Swap::compileTuned(const KernelCompiler &Clang, const Function &Kernel) {
            /*IsOutdated=*/true);
     return Error::success();
   }
-  Expected<Replacement> R =
-      Joiner->plan(Theirs, **From, Ours, getInterface(Kernel));
+  // The same again, with a jump to nvcc's code in the place of clang's general.
+  const bool IsVersion = !Entry->Facts.empty();
+  if (IsVersion)
+    if (Error Err = finish(Clang, &Kernel, {*Entry},
+                           {"-mllvm", "-convergent-unroll-miss-asm=bra.uni " +
+                                          MissLabel.str() + ";"})
+                        .moveInto(*From))
+      return Err;
+  Expected<Replacement> R = Joiner->plan(
+      Theirs, **From, *(*From)->find(Kernel.getName()), getInterface(Kernel));
   if (!R)
     return R.takeError();
+  if (IsVersion) {
+    R->ForMisses = Nvcc.getClosure(Theirs);
+    R->MissRegisters = Entry->MissRegisters;
+  }
 
   // Our kernel gets nvcc's directives, so it must have been measured with them.
   auto Measured = Ours.getDirectives();

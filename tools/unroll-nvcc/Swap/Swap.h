@@ -50,7 +50,7 @@ private:
   llvm::Expected<const tools::PtxModule *>
   finish(const tools::KernelCompiler &Clang,
          llvm::ArrayRef<const llvm::Function *> Kernels,
-         std::vector<TunedKernel> Choices);
+         std::vector<TunedKernel> Choices, tools::Arguments Flags = {});
   llvm::Expected<bool> assemble(tools::Job J, const Cubin &Image,
                                 std::string &Text);
   bool install(const tools::Job &J);

@@ -101,7 +101,7 @@ void Assembler::assemble(Contest &C) {
                                      " threads could not launch");
     if (const std::vector<unsigned> Caps = getCaps(C, *T);
         !Caps.empty() && (T != &C.getStock() || T == &C.getDefault()))
-      C.add({"", T->Setting.Loops, T->Setting.Code, Caps.back()});
+      C.add(T->Setting.withCap(Caps.back()));
   }
   if (C.Trials.back().Cubin.empty())
     assemble(C);

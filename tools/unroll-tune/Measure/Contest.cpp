@@ -54,9 +54,10 @@ Trial &Contest::add(const Candidate &C) {
   return T;
 }
 
-const Candidate *Contest::findCandidate(const Choices &Loops) const {
+const Candidate *Contest::findCandidate(const Choices &Loops,
+                                        const LaunchFacts &Facts) const {
   for (const Candidate &C : drop_begin(Kernel.Candidates))
-    if (C.Loops == Loops)
+    if (C.Loops == Loops && C.Facts == Facts)
       return &C;
   return nullptr;
 }
@@ -111,7 +112,8 @@ bool Contest::fitsLargestBlock(const Trial &T) const {
 }
 
 bool Contest::canShip(const Trial &T) const {
-  return (&T != &getStock() || &T == &getDefault()) && fitsLargestBlock(T);
+  return (&T != &getStock() || &T == &getDefault()) && T.isOffered() &&
+         fitsLargestBlock(T);
 }
 
 bool Contest::beatsProgram(const Trial &T) const {
@@ -121,6 +123,14 @@ bool Contest::beatsProgram(const Trial &T) const {
     if (getQuantile(Mine.Confirming, 0.5) >
         MostLoss * getQuantile(Theirs.Confirming, 0.5))
       return false;
+  if (T.Miss) {
+    if (!T.Miss->isCorrect() || !total(*T.Miss))
+      return false;
+    for (const auto [Mine, Theirs] : zip(T.Miss->Samples, Own.Samples))
+      if (LeastSpeedOfMiss * getQuantile(Mine.Confirming, 0.5) >
+          getQuantile(Theirs.Confirming, 0.5))
+        return false;
+  }
   return *total(T) * LeastGain <= *total(Own) &&
          *total(T, 0.75) < *total(Own, 0.25);
 }
@@ -143,12 +153,20 @@ std::string Contest::describe(const Candidate &C) const {
   }
   if (C.MaxRegisters)
     Parts.push_back(formatv("{0} registers", C.MaxRegisters));
-  return join(Parts, ", ");
+  if (C.Facts.empty())
+    return join(Parts, ", ");
+  return formatv("{0}; {1}: {2}%",
+                 Parts.empty() ? "default" : join(Parts, ", "),
+                 describeFacts(Kernel, C.Facts), CoveredPercent);
 }
 
 double tune::getHandicap(const Candidate &C) {
   double Handicap = C.MaxRegisters ? 1.01 : 1;
   for (const std::string &Choice : make_second_range(C.Loops))
     Handicap += StringRef(Choice).contains(':') ? 0.004 : 0.001;
+  if (!C.Facts.empty())
+    Handicap *= LeastGainOfFact;
+  if (any_of(C.Facts, isExact))
+    Handicap *= LeastGainOfFact;
   return Handicap;
 }

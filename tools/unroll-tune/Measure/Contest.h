@@ -3,12 +3,18 @@
 #ifndef CONVERGENTUNROLL_UNROLL_TUNE_MEASURE_CONTEST_H
 #define CONVERGENTUNROLL_UNROLL_TUNE_MEASURE_CONTEST_H
 
+#include "Assumptions.h"
 #include "Prepared.h"
 #include "Samples.h"
 #include "common/Clang/Ptxas.h"
 #include <deque>
 
 namespace convergent_unroll::tune {
+
+/// A fact that buys less is not assumed.
+inline constexpr double LeastGainOfFact = 1.02;
+/// Of the program's own kernel, for a launch that fails a version's test.
+inline constexpr double LeastSpeedOfMiss = 0.95;
 
 /// From the best to the worst; a piece of code keeps the worst that it earns.
 enum class Verdict : std::uint8_t {
@@ -32,6 +38,9 @@ struct Trial {
   PtxasResult Resources;
   Verdict Result = Verdict::Untried;
   std::string Problem;
+  /// The same code with a test that fails. A version can be chosen only if it
+  /// has one.
+  Trial *Miss = nullptr;
 
   /// The microseconds of each run of one sample.
   struct Times {
@@ -42,6 +51,8 @@ struct Trial {
 
   bool isCorrect() const { return Result == Verdict::Same; }
   bool canRun() const { return Result < Verdict::Dropped; }
+  /// False for code that was only a step in the search for a version.
+  bool isOffered() const { return Setting.Facts.empty() || Miss; }
   void judge(Verdict V, const llvm::Twine &Why = "");
 };
 
@@ -59,6 +70,9 @@ struct Contest {
   /// The kinds of block that the program launches cooperatively.
   std::vector<Message> Cooperative;
   std::string Card;
+  HeldFacts Held;
+  /// The launches that those are known to hold for. A graph's are not seen.
+  uint64_t CoveredPercent = 0;
 
   /// Why nothing more is measured.
   std::string Skipped;
@@ -74,7 +88,8 @@ struct Contest {
   /// The trial of the code that \p C gives, which is added if it is new.
   Trial &add(const Candidate &C);
   const Trial *find(const Candidate &C) const;
-  const Candidate *findCandidate(const Choices &Loops) const;
+  const Candidate *findCandidate(const Choices &Loops,
+                                 const LaunchFacts &Facts = {}) const;
   const Trial &getStock() const { return *find(Kernel.getStock()); }
   const Trial &getDefault() const { return *find(Kernel.getDefault()); }
   /// Whether a tuning file can ask for \p T, and its largest block is enough.
@@ -91,10 +106,10 @@ struct Contest {
   /// The same by the second, with the run at \p Quantile for each sample.
   std::optional<double> total(const Trial &T, double Quantile = 0.5) const;
   /// Whether the second measurement shows \p T to be clearly faster than the
-  /// program's own kernel, and at no sample clearly slower.
+  /// program's own kernel, and at no sample clearly slower, hit or miss.
   bool beatsProgram(const Trial &T) const;
 
-  /// Such as "scan.cu:14=8, 40 registers".
+  /// Such as "scan.cu:14=8, 40 registers; n % 16 == 0: 100%".
   std::string describe(const Candidate &C) const;
 };
 

@@ -38,12 +38,15 @@ static std::map<tools::Location, Wishes> getWishes(const TuningFile &Tuning) {
     if (Kernel.MaxRegisters)
       warning() << "the patch leaves out " << getShortName(Kernel.Name)
                 << ": no pragma expresses its register cap\n";
+    else if (!Kernel.Facts.empty())
+      warning() << "the patch leaves out " << getShortName(Kernel.Name)
+                << ": no pragma expresses what it assumes\n";
     for (const TunedLoop &Loop : Kernel.Loops) {
       std::string File = tools::resolvePath(Tuning.Directory, Loop.Source);
       if (!sys::fs::exists(File))
         File = Loop.Source;
       Wishes &W = Places[{File, unsigned(Loop.Line), unsigned(Loop.Column)}];
-      if (!Loop.Choice || Kernel.MaxRegisters) {
+      if (!Loop.Choice || Kernel.MaxRegisters || !Kernel.Facts.empty()) {
         W.Pragmas.insert("");
         continue;
       }

@@ -157,16 +157,18 @@ void Prepared::add(PreparedKernel K) {
       Same->Files.push_back(File);
 }
 
-TunedKernel PreparedKernel::getEntry(const Choices &Chosen) const {
+TunedKernel PreparedKernel::getEntry(const Candidate &Chosen) const {
   TunedKernel Entry = {Symbol, Arch, *min_element(Files), Fingerprint};
   for (const TunableLoop &Loop : Loops) {
-    const auto Found = Chosen.find(Loop.Key);
-    Entry.Loops.push_back(
-        {Loop.Key,
-         Found == Chosen.end() ? std::nullopt : parseChoice(Found->second),
-         Loop.Where.File, Loop.Where.Line, Loop.Where.Column, Loop.SourceHash,
-         Loop.Trips});
+    const auto Found = Chosen.Loops.find(Loop.Key);
+    Entry.Loops.push_back({Loop.Key,
+                           Found == Chosen.Loops.end()
+                               ? std::nullopt
+                               : parseChoice(Found->second),
+                           Loop.Where.File, Loop.Where.Line, Loop.Where.Column,
+                           Loop.SourceHash, Loop.Trips});
   }
+  Entry.Facts = Chosen.Facts;
   return Entry;
 }
 

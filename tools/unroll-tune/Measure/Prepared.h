@@ -33,6 +33,16 @@ struct TunableLoop {
   std::string SourceHash = "";
 };
 
+/// An integer or a pointer that a kernel is given, whole or as a field.
+struct Parameter {
+  unsigned Index = 0;
+  std::optional<unsigned> Offset;
+  unsigned Bytes = 0;
+  bool IsPointer = false;
+  /// As the source has it.
+  std::string Name;
+};
+
 /// One way to compile a kernel. Several may give the same code.
 struct Candidate {
   /// "stock", "default", a name given to --compare, or else empty.
@@ -42,6 +52,12 @@ struct Candidate {
   std::string Code;
   /// 0 for no cap.
   unsigned MaxRegisters = 0;
+  /// What its version assumes. Facts come from a profile, so a folder has none.
+  LaunchFacts Facts = {};
+
+  Candidate withCap(unsigned Cap) const {
+    return {"", Loops, Code, Cap, Facts};
+  }
 };
 
 struct PreparedKernel {
@@ -67,6 +83,9 @@ struct PreparedKernel {
   /// without bounds.
   uint64_t BoundRegisters = 0;
 
+  /// Only facts need these, so they are not written to a folder.
+  std::vector<Parameter> Parameters;
+
   /// The most promising come first, in both.
   std::vector<TunableLoop> Loops;
   /// Stock clang's code, the plugin's without tuning, and then the others.
@@ -75,7 +94,7 @@ struct PreparedKernel {
   const Candidate &getStock() const { return Candidates[0]; }
   const Candidate &getDefault() const { return Candidates[1]; }
   /// The entry of a tuning file that asks for \p Chosen.
-  TunedKernel getEntry(const Choices &Chosen) const;
+  TunedKernel getEntry(const Candidate &Chosen) const;
 };
 
 struct Prepared {

@@ -2,7 +2,8 @@
 //
 // 1. Screen: check and time each prepared candidate, at every sample.
 // 2. Refine, at the heaviest sample: change the best candidate one loop at a
-//    time, then try register caps on the best few.
+//    time, then try register caps on the best few, and then facts of the
+//    launches.
 // 3. Confirm: time the best few again, in turns with the program's kernel,
 //    since the fastest of many noisy times is partly luck.
 //
@@ -12,11 +13,17 @@
 
 #include "Search.h"
 #include "Options.h"
+#include "VersionSearch.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
 using namespace convergent_unroll::tune;
+
+static cl::opt<bool> TriesFacts(
+    "facts", cl::init(true), cl::cat(options::Category),
+    cl::desc(
+        "Specialise kernels for what their launches share (default: true)"));
 
 /// The parts of a sample's budget by which screening and refining must end.
 static constexpr double ScreeningPart = 0.55;
@@ -56,6 +63,7 @@ private:
   std::vector<Trial *> rank() const;
   void refineLoops();
   void refineRegisters();
+  Trial *findBestWithoutFacts() const;
   std::vector<Trial *> chooseFinalists() const;
   void confirm();
 
@@ -101,7 +109,7 @@ void Visit::screen(double Part) {
   Tools.Ptxas.assemble(C);
   std::vector<Trial *> Waiting;
   for (Trial &T : C.Trials)
-    if (T.canRun() && getScreening(T).empty())
+    if (T.canRun() && T.isOffered() && getScreening(T).empty())
       Waiting.push_back(&T);
   if (Waiting.empty())
     return;
@@ -143,14 +151,14 @@ void Visit::refineLoops() {
     if (Best.empty() || !hasTime(RefiningPart) || !Launch.isUsable())
       return;
     const Choices &Base = Best.front()->Setting.Loops;
-    std::vector<Choices> Wanted;
+    std::vector<Candidate> Wanted;
     const auto Want = [&](const std::string &Choice) {
       Choices Changed = Base;
       Changed[Loop.Key] = Choice;
       if (Choice.empty())
         Changed.erase(Loop.Key);
       if (!C.findCandidate(Changed))
-        Wanted.push_back(std::move(Changed));
+        Wanted.push_back({"", std::move(Changed), ""});
     };
     for_each(getChoices(Loop), Want);
     Want("");
@@ -177,8 +185,15 @@ void Visit::refineRegisters() {
     }));
   for (const Trial *Base : Bases)
     for (const unsigned Cap : Tools.Ptxas.getCaps(C, *Base))
-      C.add({"", Base->Setting.Loops, Base->Setting.Code, Cap});
+      C.add(Base->Setting.withCap(Cap));
   screen(RefiningPart);
+}
+
+Trial *Visit::findBestWithoutFacts() const {
+  for (Trial *T : rank())
+    if (T->Setting.Facts.empty())
+      return T;
+  return nullptr;
 }
 
 std::vector<Trial *> Visit::chooseFinalists() const {
@@ -193,6 +208,10 @@ std::vector<Trial *> Visit::chooseFinalists() const {
       break;
     Finalists.push_back(T);
   }
+  // A version's miss may yet turn out slow at another sample.
+  if (Trial *Plain = findBestWithoutFacts();
+      Plain && !is_contained(Finalists, Plain))
+    Finalists.push_back(Plain);
   return Finalists;
 }
 
@@ -201,6 +220,9 @@ void Visit::confirm() {
   for (Trial *T : {&C.Own, &Stock, &Default})
     Field.insert(T);
   Field.insert(C.Finalists->begin(), C.Finalists->end());
+  for (const Trial *T : *C.Finalists)
+    if (T->Miss)
+      Field.insert(T->Miss);
   Launch.load({Field.begin(), Field.end()});
   // The program's kernel goes first, so that a fault in it is not blamed on
   // another.
@@ -235,6 +257,9 @@ void Visit::run() {
       if (Tools.Compile)
         refineLoops();
       refineRegisters();
+      if (const Trial *Plain = findBestWithoutFacts();
+          Plain && Tools.Compile && TriesFacts)
+        searchVersions(C, *Plain, Launch, Tools);
     }
     S.IsScreened = Launch.isUsable();
   }

@@ -6,6 +6,7 @@
 #include "Output.h"
 #include "Patch.h"
 #include "Tuning.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/DynamicLibrary.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -66,6 +67,21 @@ Error Session::explainIdleRun(const Program::Outcome &Run) const {
                            Status);
 }
 
+void Session::noteValues(const Message &M) {
+  if (M.text("event") == "values") {
+    LaunchValues::Bytes Bytes;
+    for (const std::string &Item : M.texts("bytes"))
+      Bytes.push_back(fromHex(Item));
+    Seen[getPortableName(M.text("symbol"))].Values.add(Bytes);
+  }
+  for (const Message &Launches : M.list("launches")) {
+    SeenLaunches &Of = Seen[getPortableName(Launches.text("symbol"))];
+    const uint64_t Count = Launches.number("count");
+    Of.All += Count;
+    Of.Direct += Launches.flag("graph") ? 0 : Count;
+  }
+}
+
 Error Session::profile() {
   progress() << "running " << App.getName() << " to see where its time goes\n";
   Expected<Program::Outcome> Run =
@@ -76,6 +92,7 @@ Error Session::profile() {
           Process.send({});
           return true;
         }
+        noteValues(M);
         if (M.text("event") == "cooperative")
           Profiles[getPortableName(M.text("symbol"))].Cooperative.push_back(M);
         for (const Message &Launches : M.list("launches")) {
@@ -133,6 +150,13 @@ Contest *Session::enter(const std::string &Name, StringRef CardArch) {
   if (HasProfile) {
     C.Share = Profile->second.Microseconds / GpuMicroseconds;
     C.Cooperative = Profile->second.Cooperative;
+    // A value that may have changed in a graph is not assumed.
+    const SeenLaunches &Launches = Seen[Name];
+    C.Held = HeldFacts::find(*K, Launches.Values);
+    if (Launches.Direct < Launches.All)
+      C.Held.Exact = C.Held.Lasting;
+    C.CoveredPercent =
+        100 * Launches.Direct / std::max<uint64_t>(Launches.All, 1);
   }
   if (C.Samples.empty())
     C.Skipped = "it is launched only from graphs";

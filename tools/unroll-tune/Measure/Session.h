@@ -28,6 +28,14 @@ public:
   const std::string &getArch() const { return Arch; }
 
 private:
+  /// A kernel's launches, and how many of them have shown their values.
+  struct SeenLaunches {
+    LaunchValues Values;
+    uint64_t Direct = 0;
+    uint64_t All = 0;
+  };
+
+  void noteValues(const Message &M);
   Contest *enter(const std::string &Name, llvm::StringRef CardArch);
   bool answerKernel(const Message &M, Channel &Process);
   bool answerPause(const Message &M, Channel &Process);
@@ -42,6 +50,7 @@ private:
   std::string Arch;
   /// These go by the kernels' portable names.
   std::map<std::string, KernelProfile> Profiles;
+  std::map<std::string, SeenLaunches> Seen;
   std::map<std::string, Contest> Contests;
   std::multimap<std::string, const PreparedKernel *> Kernels;
   double GpuMicroseconds = 0;

@@ -29,7 +29,7 @@ Expected<TunedKernel> tune::getEntry(const Decision &D, const Prepared &Folder,
                                      StringRef Ptxas) {
   const Contest &C = *D.Of;
   const PreparedKernel &K = C.Kernel;
-  TunedKernel Entry = K.getEntry(D.Code ? D.Code->Setting.Loops : Choices());
+  TunedKernel Entry = K.getEntry(D.Code ? D.Code->Setting : Candidate());
   Entry.File = makePortable(Entry.File, Folder);
   for (TunedLoop &Loop : Entry.Loops)
     Loop.Source = makePortable(Loop.Source, Folder);
@@ -45,6 +45,11 @@ Expected<TunedKernel> tune::getEntry(const Decision &D, const Prepared &Folder,
     return Entry;
 
   Entry.MaxRegisters = D.Code->Setting.MaxRegisters;
+  if (const Trial *Miss = D.Code->Miss) {
+    Entry.Assumes = describeFacts(K, Entry.Facts);
+    Entry.CoveredPercent = C.CoveredPercent;
+    Entry.MissRegisters = Miss->Resources.Registers;
+  }
   const std::string Path = Folder.getCodePath(D.Code->Setting.Code);
   Expected<tools::PtxModule> Code = tools::PtxModule::read(Path);
   if (!Code)

@@ -5,6 +5,7 @@
 #include "ConvergentUnroll/Tuning/SymbolNames.h"
 #include "KernelCode.h"
 #include "Measure/Options.h"
+#include "Parameters.h"
 #include "common/Clang/KernelBitcode.h"
 #include "common/Ptx/KernelPtx.h"
 #include "llvm/ADT/StringExtras.h"
@@ -102,6 +103,7 @@ Error Preparer::parse(KernelCompiler &Clang, std::vector<Unit> &Into) {
     K.Ptxas = J.Ptxas;
     K.PtxasFlags = J.PtxasFlags;
     describeSource(*F, K);
+    K.Parameters = getParameters(*F);
     if (!K.Skipped.empty()) {
       Into.push_back({&Clang, "", "", {K}});
       continue;
@@ -212,7 +214,7 @@ Error Preparer::compile(Unit &U, size_t Index) {
   R.Limit = U.Limit;
   R.ChecksLaunches = !S.Builds.empty();
   for (const PreparedKernel &K : U.Kernels)
-    R.Choices.push_back(K.getEntry(K.Candidates[Index].Loops));
+    R.Choices.push_back(K.getEntry(K.Candidates[Index]));
   if (!S.Builds.empty() && Index >= FirstTuned)
     R.Flags = S.Builds[Index - FirstTuned].Flags;
   Expected<std::string> PTX = U.Clang->finish(R);
@@ -294,16 +296,14 @@ Error Preparer::prepare(ArrayRef<tools::Job> Jobs) {
 }
 
 std::vector<Candidate> Preparer::compileMore(const PreparedKernel &K,
-                                             ArrayRef<Choices> Wanted) {
+                                             ArrayRef<Candidate> Wanted) {
   std::vector<Unit> Copy = {*find_if(Units, [&](const Unit &U) {
     const PreparedKernel &Own = U.Kernels.front();
     return Own.Symbol == K.Symbol && Own.Arch == K.Arch &&
            Own.Files.front() == K.Files.front();
   })};
   std::vector<Candidate> &New = Copy.front().Kernels.front().Candidates;
-  New.clear();
-  for (const Choices &Setting : Wanted)
-    New.push_back({"", Setting, ""});
+  New = Wanted;
   compileAll(Copy, "");
   return New;
 }

@@ -30,7 +30,7 @@ public:
   /// More candidates of a kernel that has been prepared, as far as they
   /// compile.
   std::vector<Candidate> compileMore(const PreparedKernel &K,
-                                     llvm::ArrayRef<Choices> Wanted);
+                                     llvm::ArrayRef<Candidate> Wanted);
 
 private:
   /// Code that is compiled as one: a kernel, or a whole file in a comparison.

@@ -9,7 +9,10 @@
 
 #include "Profile.h"
 #include "Replay.h"
+#include "Safety.h"
 #include "Shared/FileLock.h"
+#include "Shared/LaunchValues.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include <shared_mutex>
@@ -25,6 +28,7 @@ struct KernelLaunches {
   std::vector<Message> Wanted;
   std::map<Shape, int64_t> Seen;
   std::set<std::pair<int, size_t>> CooperativeBlocks;
+  LaunchValues Values;
 };
 
 struct Agent {
@@ -182,6 +186,23 @@ static void obey(const Launch &L, bool IsAlone) {
   }
 }
 
+/// Tells the tuner of \p L, unless it changes only bits that have changed
+/// before.
+static void noteValues(Launch L, const Shape &S, StringRef Symbol,
+                       LaunchValues &Values) {
+  LaunchValues::Bytes Bytes = LaunchValues::getBytes(S);
+  if (!errorToBool(getFunction(L.Function).moveInto(L.Function)))
+    for (const StringRef Parameter : getParameters(L))
+      Bytes.emplace_back(Parameter);
+  if (!Values.add(Bytes))
+    return;
+  json::Array Items;
+  for (const std::string &Item : Bytes)
+    Items.push_back(toHex(Item));
+  Self->Tuner.send(
+      {{"event", "values"}, {"symbol", Symbol}, {"bytes", std::move(Items)}});
+}
+
 static void beforeLaunch(const Launch &L, StringRef Symbol) {
   const std::scoped_lock Lock(Self->Mutex);
   const auto [Entry, IsNew] = Self->Kernels.try_emplace(Symbol);
@@ -196,13 +217,17 @@ static void beforeLaunch(const Launch &L, StringRef Symbol) {
                       {"symbol", Symbol},
                       {"threads", L.getBlock().first},
                       {"shared_bytes", L.getBlock().second}});
-  if (K.Wanted.empty())
-    return;
 
   const CUlaunchConfig &C = L.Config;
   const Shape S = {C.gridDimX,  C.gridDimY,  C.gridDimZ,
                    C.blockDimX, C.blockDimY, C.blockDimZ};
   const bool IsCaptured = Self->Program.isCapturing();
+  // A graph's arguments can be changed after the capture.
+  if (Self->IsProfiling && !IsCaptured)
+    noteValues(L, S, Symbol, K.Values);
+  if (K.Wanted.empty())
+    return;
+
   const int64_t Index = IsCaptured ? -1 : K.Seen[S]++;
   const auto Match = find_if(K.Wanted, [&](const Message &M) {
     return !M.get("shape") || (M.shape() == S && M.number("index") == Index);

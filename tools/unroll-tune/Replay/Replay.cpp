@@ -51,12 +51,7 @@ Expected<Message> Replay::begin(const Message &Kernel) {
   if (Original.IsCooperative)
     CooperativeBlocks.push_back(Original.getBlock());
 
-  // The runtime passes a CUkernel, which stands for a function in each context.
-  CUmodule Module = nullptr;
-  if (cuFuncGetModule(&Module, Original.Function) != CUDA_SUCCESS)
-    TRY(cuKernelGetFunction(&Original.Function,
-                            reinterpret_cast<CUkernel>(Original.Function)));
-  TRY(cuFuncLoad(Original.Function));
+  TRY(getFunction(Original.Function).moveInto(Original.Function));
   Codes[ProgramCode].Function = Original.Function;
   TRY(findProgramVariables());
 

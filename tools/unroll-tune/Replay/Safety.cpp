@@ -19,21 +19,40 @@ ParameterLayout tune::getParameterLayout(CUfunction Kernel) {
   return Layout;
 }
 
-std::vector<CUdeviceptr> tune::getPossiblePointers(const Launch &L) {
+Expected<CUfunction> tune::getFunction(CUfunction Handle) {
+  // The runtime passes a CUkernel, which stands for a function in each context.
+  CUmodule Module = nullptr;
+  if (cuFuncGetModule(&Module, Handle) != CUDA_SUCCESS)
+    TRY(cuKernelGetFunction(&Handle, reinterpret_cast<CUkernel>(Handle)));
+  TRY(cuFuncLoad(Handle));
+  return Handle;
+}
+
+std::vector<StringRef> tune::getParameters(const Launch &L) {
   const char *Packed = nullptr;
   for (void **Item = L.Extra; Item && *Item != CU_LAUNCH_PARAM_END; Item += 2)
     if (*Item == CU_LAUNCH_PARAM_BUFFER_POINTER)
       Packed = static_cast<const char *>(Item[1]);
 
-  std::vector<CUdeviceptr> Values;
+  std::vector<StringRef> Parameters;
+  if (!Packed && !L.Parameters)
+    return Parameters;
   for (const auto [Index, Place] : enumerate(getParameterLayout(L.Function))) {
     const auto [Offset, Bytes] = Place;
-    const char *Parameter =
-        Packed ? Packed + Offset : static_cast<char *>(L.Parameters[Index]);
-    for (size_t At = 0; At + sizeof(CUdeviceptr) <= Bytes;
-         At += sizeof(CUdeviceptr))
-      std::memcpy(&Values.emplace_back(), Parameter + At, sizeof(CUdeviceptr));
+    Parameters.emplace_back(Packed ? Packed + Offset
+                                   : static_cast<char *>(L.Parameters[Index]),
+                            Bytes);
   }
+  return Parameters;
+}
+
+std::vector<CUdeviceptr> tune::getPossiblePointers(const Launch &L) {
+  std::vector<CUdeviceptr> Values;
+  for (const StringRef Parameter : getParameters(L))
+    for (size_t At = 0; At + sizeof(CUdeviceptr) <= Parameter.size();
+         At += sizeof(CUdeviceptr))
+      std::memcpy(&Values.emplace_back(), Parameter.data() + At,
+                  sizeof(CUdeviceptr));
   return Values;
 }
 

@@ -12,6 +12,12 @@ using ParameterLayout = std::vector<std::pair<size_t, size_t>>;
 
 ParameterLayout getParameterLayout(CUfunction Kernel);
 
+/// The function that \p Handle of a launch stands for, loaded.
+llvm::Expected<CUfunction> getFunction(CUfunction Handle);
+
+/// The bytes of each parameter of \p L, whose function must be loaded.
+std::vector<llvm::StringRef> getParameters(const Launch &L);
+
 /// Every value among the parameters of \p L that could be an address.
 std::vector<CUdeviceptr> getPossiblePointers(const Launch &L);
 

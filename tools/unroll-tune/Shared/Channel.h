@@ -7,6 +7,7 @@
 //   failure      it cannot be measured                no answer
 //   profile      how long its launches took           no answer
 //   cooperative  a kind of block is launched so       no answer
+//   values       a launch differs from those before   no answer
 //   kernel       it is about to launch a new kernel   the launches to pause at
 //   paused       it has reached one of those          commands, up to `resume`
 //

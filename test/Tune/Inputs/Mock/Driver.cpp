@@ -1,6 +1,7 @@
 //===- Driver.cpp - Memory, modules and launches --------------------------===//
 
 #include "Mock.h"
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <dlfcn.h>
@@ -57,6 +58,7 @@ static std::vector<std::string> getEffects(CUfunction F, unsigned Threads) {
         (At != std::string::npos &&
          std::stoul(Kernel.substr(At + 1)) != Threads))
       continue;
+    std::replace(Pattern.begin(), Pattern.end(), '~', ' ');
     const long Count = count(F->Module->Text, Pattern);
     if (Least <= Count && Count <= Most)
       Effects.push_back(Effect);

@@ -9,7 +9,8 @@
 // A rule applies to code in which PATTERN occurs LEAST to MOST times. EFFECT is
 // a factor on the time, or one of trap, hang, wrong, integer, rounding, varies,
 // lucky (fast on its first two runs) and noisy. The stand-in for ptxas leaves
-// PTX as it is, and the program's own code is the word "program".
+// PTX as it is, and the program's own code is the word "program". A tilde in
+// PATTERN stands for a space.
 //
 //===----------------------------------------------------------------------===//
 

@@ -3,6 +3,7 @@
 // It does what its arguments say, then prints the sum of its output:
 //
 //   SYMBOL[@THREADS[xTIMES]]   launches that kernel
+//   n=COUNT                    gives later launches that count, at most 100
 //   managed, host, device      makes the output that kind of memory
 //   full                       leaves no memory free
 //   lean                       lets its kernels launch blocks of any size
@@ -66,6 +67,8 @@ int main(int Argc, char **Argv) {
       Memory[Out].IsManaged = Word == "managed";
       Memory[Out].Type =
           Word == "host" ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE;
+    } else if (Word.rfind("n=", 0) == 0) {
+      Count = std::stoi(Word.substr(2));
     } else if (Word == "full") {
       FreeBytes = 0;
     } else if (Word == "pinned" || Word == "exported") {
