@@ -24,7 +24,7 @@ static std::string findFieldName(const Value &Base, uint64_t Start,
         !Field->getSourceElementType()->isStructTy() ||
         !Field->accumulateConstantOffset(Field->getDataLayout(), Step))
       continue;
-    const std::string Name = "." + Field->getName().str();
+    std::string Name = "." + Field->getName().str();
     const uint64_t At = Start + Step.getZExtValue();
     if (!Field->getResultElementType()->isAggregateType() && At == Offset)
       return Name;
