@@ -66,6 +66,7 @@ endforeach()
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
   "clang-${LLVM_VERSION_MAJOR}, clang-tools-${LLVM_VERSION_MAJOR}, libllvm${LLVM_VERSION_MAJOR}")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS bear)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # The tuner's library needs NVIDIA's driver, which a build machine may lack.
 if(TARGET unroll-tune-replay)

@@ -23,6 +23,7 @@ add_library(UnrollTuneMeasure OBJECT
   Measure/PausedLaunch.cpp
   Measure/Prepared.cpp
   Measure/Program.cpp
+  Measure/Progress.cpp
   Measure/Samples.cpp
   Measure/Search.cpp
   Measure/Session.cpp
@@ -32,6 +33,13 @@ target_link_libraries(UnrollTuneMeasure PUBLIC UnrollTuneShared)
 
 add_executable(unroll-tune
   Main.cpp
+  Build/Advice.cpp
+  Build/Backup.cpp
+  Build/Outcome.cpp
+  Build/Rebuild.cpp
+  Build/Recording.cpp
+  Build/Step.cpp
+  Build/Timing.cpp
   Prepare/Candidates.cpp
   Prepare/Folder.cpp
   Prepare/KernelCode.cpp

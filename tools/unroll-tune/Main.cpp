@@ -1,5 +1,6 @@
 //===- Main.cpp - Finds the best unroll counts by measuring ---------------===//
 
+#include "Build/Outcome.h"
 #include "Measure/Options.h"
 #include "Measure/Patch.h"
 #include "Measure/Session.h"
@@ -33,6 +34,9 @@ static cl::opt<std::string>
     BuildDirectory("p", cl::value_desc("build-dir"), cl::cat(options::Category),
                    cl::sub(TuneCommand), cl::sub(PrepareCommand),
                    cl::desc("Take the files of a compile_commands.json"));
+static cl::opt<std::string> BuildCommand(
+    "build", cl::value_desc("command"), cl::cat(options::Category),
+    cl::desc("Learn the files from this build, and rebuild with what wins"));
 static cl::list<std::string> ExtraFlags("extra-arg", cl::value_desc("flag"),
                                         cl::cat(options::Category),
                                         cl::sub(TuneCommand),
@@ -49,6 +53,7 @@ static cl::list<std::string>
 
 static constexpr StringLiteral Overview =
     "Finds the best unroll counts for a CUDA program by measuring it\n\n"
+    "  unroll-tune --build=COMMAND [options] -- PROGRAM [ARGUMENTS]\n"
     "  unroll-tune (FILE... | -p BUILD) [options] -- PROGRAM [ARGUMENTS]\n"
     "  unroll-tune prepare (FILE... | -p BUILD) -o DIR [-- CLANG-FLAGS]\n"
     "  DIR/measure [options] -- PROGRAM [ARGUMENTS]\n"
@@ -56,16 +61,17 @@ static constexpr StringLiteral Overview =
     "It needs an NVIDIA GPU; AMD's are not supported.\n";
 
 /// \p Arch is for files whose flags name none; empty for the usual default.
-static Expected<std::vector<Job>> getJobs(Arguments Flags, StringRef Arch) {
+static Expected<std::vector<Job>> getJobs(StringRef Database, Arguments Flags,
+                                          StringRef Arch) {
   append_range(Flags, ExtraFlags);
   std::vector<Job> Jobs;
-  if (!BuildDirectory.empty()) {
-    if (Error Err =
-            tools::readCompilationDatabase(BuildDirectory, Inputs, Flags)
-                .moveInto(Jobs))
+  if (!Database.empty()) {
+    if (Error Err = tools::readCompilationDatabase(Database, Inputs, Flags)
+                        .moveInto(Jobs))
       return Err;
   } else if (Inputs.empty()) {
-    return createStringError("no input: name a file, or a build with -p");
+    return createStringError(
+        "no input: name a file, or a build with --build or -p");
   } else {
     if (!Arch.empty() && none_of(Flags, [](StringRef Flag) {
           return Flag.starts_with("--offload-arch") ||
@@ -105,7 +111,8 @@ static Error prepare(const tools::Toolchain &Tools, StringRef Runtime,
   if (Error Err = checkReplaceable(options::Output))
     return Err;
   std::vector<Job> Jobs;
-  if (Error Err = getJobs(Flags, "").moveInto(Jobs))
+  const std::string Card = expectedToOptional(findGpu()).value_or("");
+  if (Error Err = getJobs(BuildDirectory, Flags, Card).moveInto(Jobs))
     return Err;
   Expected<Preparer::Settings> S = getSettings();
   if (!S)
@@ -126,12 +133,41 @@ static Error prepare(const tools::Toolchain &Tools, StringRef Runtime,
   return Error::success();
 }
 
+/// Runs the build, and writes its CUDA compiles to \p Database.
+static Expected<Recording> learnBuild(StringRef Database) {
+  progress() << "running the build to learn its commands\n";
+  Expected<Recording> Build = Recording::watch(BuildCommand);
+  if (!Build)
+    return Build;
+  if (Build->UsesTuning)
+    return createStringError(
+        "this build already uses unroll-nvcc or a tuning file; tune the plain "
+        "build, since its kernels are the ones to beat");
+  if (Error Err = Build->writeDatabase(Database))
+    return Err;
+  return Build;
+}
+
+/// A build that names the tuning file needs one, even if it holds nothing.
+static Error reportNothingToTune(StringRef Name) {
+  outs() << "Nothing to gain: '" << Name
+         << "' spends its time in none of these files' kernels.\n";
+  Expected<TuningFile> Tuning = updateTuning({});
+  return Tuning ? writePatch(*Tuning) : Tuning.takeError();
+}
+
 static Error tuneProgram(const tools::Toolchain &Tools, StringRef Runtime,
                          const Arguments &Command) {
   if (Command.empty())
     return createStringError("name the program to run, after --");
-  if (Error Err = getJobs({}, "").takeError())
-    return Err;
+  const bool HasBuild = BuildCommand.getNumOccurrences();
+  if (HasBuild &&
+      (!BuildDirectory.empty() || !Builds.empty() || options::FirstLaunch))
+    return createStringError(
+        "--build does not go with -p, --compare or --first-launch");
+  if (!HasBuild)
+    if (Error Err = getJobs(BuildDirectory, {}, "").takeError())
+      return Err;
   Expected<Preparer::Settings> S = getSettings();
   if (!S)
     return S.takeError();
@@ -148,6 +184,13 @@ static Error tuneProgram(const tools::Toolchain &Tools, StringRef Runtime,
   if (Error Err = Run.checkSetup())
     return Err;
 
+  const std::string Database =
+      HasBuild ? Files.create("json") : BuildDirectory.getValue();
+  std::optional<Recording> Build;
+  if (HasBuild)
+    if (Error Err = learnBuild(Database).moveInto(Build))
+      return Err;
+
   // The profile comes first, so that only what matters is compiled.
   if (!options::FirstLaunch) {
     if (Error Err = Run.profile())
@@ -157,7 +200,7 @@ static Error tuneProgram(const tools::Toolchain &Tools, StringRef Runtime,
     };
   }
   std::vector<Job> Jobs;
-  if (Error Err = getJobs({}, Run.getArch()).moveInto(Jobs))
+  if (Error Err = getJobs(Database, {}, Run.getArch()).moveInto(Jobs))
     return Err;
   const auto Fits = [&](const Job &J) {
     return J.Arch.empty() || runsOn(J.Arch, Run.getArch());
@@ -166,7 +209,12 @@ static Error tuneProgram(const tools::Toolchain &Tools, StringRef Runtime,
     erase_if(Jobs, std::not_fn(Fits));
   if (Error Err = Candidates.emplace(Tools, Folder, *S).prepare(Jobs))
     return Err;
-  return Run.measure();
+  if (Folder.Kernels.empty() && options::Kernel.empty() && Builds.empty())
+    return reportNothingToTune(Command.front());
+  if (Error Err = Run.measure())
+    return Err;
+  return Build ? tryTuning(*Build, Folder, Run.getProgram(), Tools)
+               : Error::success();
 }
 
 static Error mergeTunings() {

@@ -7,6 +7,7 @@
 
 #include "Cleanup.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
@@ -26,6 +27,7 @@ struct Leftovers {
   std::mutex Mutex;
   StringSet<> Paths;
   DenseSet<pid_t> Groups;
+  MapVector<const void *, std::function<void()>> Actions;
 };
 } // namespace
 
@@ -61,6 +63,8 @@ static void awaitInterrupt() {
     kill(-Leader, SIGKILL);
   for (const pid_t Leader : Pending.Groups)
     waitpid(Leader, nullptr, 0);
+  for (const auto &[Owner, Action] : reverse(Pending.Actions))
+    Action();
   for (const StringRef Path : Pending.Paths.keys())
     removePath(Path);
   // LLVM keeps its own list, of output files that are half written.
@@ -92,3 +96,9 @@ void Cleanup::removeNow(StringRef Path) {
 void Cleanup::addProcessGroup(pid_t Leader) { Pending.Groups.insert(Leader); }
 
 void Cleanup::forgetProcessGroup(pid_t Leader) { Pending.Groups.erase(Leader); }
+
+void Cleanup::addAction(const void *Owner, std::function<void()> Action) {
+  Pending.Actions[Owner] = std::move(Action);
+}
+
+void Cleanup::forgetAction(const void *Owner) { Pending.Actions.erase(Owner); }

@@ -4,6 +4,7 @@
 #define CONVERGENTUNROLL_TOOLS_COMMON_PROCESS_CLEANUP_H
 
 #include "llvm/ADT/StringRef.h"
+#include <functional>
 #include <mutex>
 #include <string>
 #include <sys/types.h>
@@ -30,6 +31,11 @@ public:
   /// \p Leader is a child that leads a process group.
   void addProcessGroup(pid_t Leader);
   void forgetProcessGroup(pid_t Leader);
+
+  /// \p Action runs once the children are stopped and before any path is
+  /// removed, the newest first. It must not make a Cleanup.
+  void addAction(const void *Owner, std::function<void()> Action);
+  void forgetAction(const void *Owner);
 
 private:
   std::scoped_lock<std::mutex> Lock;

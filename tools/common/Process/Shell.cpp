@@ -46,3 +46,15 @@ std::vector<Arguments> tools::splitShellLine(StringRef Line) {
   }
   return Commands;
 }
+
+std::string tools::joinShellWords(const Arguments &Words) {
+  const auto IsPlain = [](char C) {
+    return isAlnum(C) || StringRef("%+,-./:=@_").contains(C);
+  };
+  Arguments Quoted;
+  for (const std::string &Word : Words)
+    Quoted.push_back(!Word.empty() && all_of(Word, IsPlain)
+                         ? Word
+                         : "'" + join(split(Word, '\''), "'\\''") + "'");
+  return join(Quoted, " ");
+}

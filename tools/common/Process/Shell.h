@@ -11,6 +11,9 @@ namespace convergent_unroll::tools {
 /// words, without their redirections. Nothing is expanded.
 std::vector<Arguments> splitShellLine(llvm::StringRef Line);
 
+/// A line in which a shell finds just \p Words.
+std::string joinShellWords(const Arguments &Words);
+
 } // namespace convergent_unroll::tools
 
 #endif

@@ -48,6 +48,10 @@ Error Program::start(bool TakesProfile, StringRef SocketName) {
   Child = sys::ExecuteNoWait(*Path, Words, std::nullopt, Streams, 0, &Problem,
                              nullptr, nullptr, /*DetachProcess=*/true)
               .Pid;
+  // A build that is run afterwards is not to be measured.
+  for (const char *Name :
+       {"CUDA_INJECTION64_PATH", SocketVariable, ProfileVariable, LockVariable})
+    unsetenv(Name);
   if (!Child)
     return createStringError("cannot run '" + getName() + "': " + Problem);
   Input.startFeeding();

@@ -1,14 +1,18 @@
 //===- Samples.cpp - Which launches stand for the rest --------------------===//
 
 #include "Samples.h"
+#include "llvm/Support/FormatVariadic.h"
 #include <cmath>
 
 using namespace llvm;
 using namespace convergent_unroll;
 using namespace convergent_unroll::tune;
 
-static constexpr size_t MostSamples = 3;
-/// Launches that take less of their kernel's time get no sample of their own.
+static constexpr double WantedCoverage = 0.9;
+/// Each sample costs a check and a timing of the candidates.
+static constexpr size_t MostSamples = 16;
+/// Launches that take this much of their kernel's time get a sample even when
+/// the others cover enough.
 static constexpr double LeastShare = 0.05;
 
 /// In doublings of the grid, the block or the time, whichever differs most.
@@ -37,6 +41,8 @@ std::vector<Sample> KernelProfile::chooseSamples() const {
     /// Its heaviest group, whose first launch is the one to replay.
     Group Centre;
     double Microseconds;
+    /// Without the launches that are unlike it and have no sample.
+    double Covered = 0;
   };
   const auto IsHeavier = [](const auto &A, const auto &B) {
     return A.Microseconds > B.Microseconds;
@@ -60,9 +66,17 @@ std::vector<Sample> KernelProfile::chooseSamples() const {
       Clusters.push_back({G, G.Microseconds});
   }
   stable_sort(Clusters, IsHeavier);
-  while (Clusters.size() > MostSamples ||
-         (Clusters.size() > 1 &&
-          Clusters.back().Microseconds < LeastShare * Total)) {
+  size_t Count = 0;
+  double Covered = 0;
+  for (Cluster &C : Clusters) {
+    if (Count == MostSamples || (Covered >= WantedCoverage * Total &&
+                                 C.Microseconds < LeastShare * Total))
+      break;
+    C.Covered = C.Microseconds;
+    Covered += C.Covered;
+    ++Count;
+  }
+  while (Clusters.size() > Count) {
     const Cluster Light = Clusters.back();
     Clusters.pop_back();
     FindNearest(Light.Centre)->Microseconds += Light.Microseconds;
@@ -71,9 +85,22 @@ std::vector<Sample> KernelProfile::chooseSamples() const {
   // Launches in graphs are taken to be like the others.
   std::vector<Sample> Samples;
   Samples.reserve(Clusters.size());
-  for (const auto &[Centre, Share] : Clusters)
+  for (const auto &[Centre, Share, Alike] : Clusters)
     Samples.push_back(
         {Centre.Size, Centre.Index,
-         Share / Total * Microseconds / (Centre.Microseconds / Centre.Count)});
+         Share / Total * Microseconds / (Centre.Microseconds / Centre.Count),
+         Alike / Microseconds});
   return Samples;
+}
+
+std::string tune::describeCoverage(ArrayRef<Sample> Samples) {
+  double Coverage = 0;
+  for (const Sample &S : Samples)
+    Coverage += S.Coverage;
+  if (Coverage == 0)
+    return "";
+  return formatv(" at {0} {1} {2:f1}% of its time", Samples.size(),
+                 Samples.size() == 1 ? "launch, whose shape covers"
+                                     : "launches, whose shapes cover",
+                 100 * Coverage);
 }

@@ -15,6 +15,8 @@ struct Sample {
   int64_t Index = 0;
   /// How many times its own time the launches that it stands for take.
   double Weight = 1;
+  /// The share of the kernel's time that launches like it take; 0 if unknown.
+  double Coverage = 0;
 
   /// How far its measurement has come.
   bool IsScreened = false;
@@ -22,13 +24,18 @@ struct Sample {
   double SecondsSpent = 0;
 };
 
+/// The end of a sentence that says how much of their kernel's time \p Samples
+/// cover. Empty without a profile.
+std::string describeCoverage(llvm::ArrayRef<Sample> Samples);
+
 /// What the profile says about one kernel.
 class KernelProfile {
 public:
   /// Takes one item of a `profile` message.
   void add(const Message &Launches);
 
-  /// Up to three launches that differ in shape or length, the heaviest first.
+  /// Launches that differ in shape or length, the heaviest first, until those
+  /// like them take 90% of the kernel's time.
   /// There are none if the kernel runs only in graphs.
   std::vector<Sample> chooseSamples() const;
 

@@ -6,6 +6,7 @@
 #include "Output.h"
 #include "Patch.h"
 #include "Tuning.h"
+#include "common/Process/Shell.h"
 #include "llvm/Support/DynamicLibrary.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -26,7 +27,7 @@ Session::Session(const Prepared &Folder, tools::Arguments Command,
 
 /// The architecture of the first GPU. The driver is loaded by hand, since this
 /// program must also start where there is none.
-static Expected<std::string> findGpu() {
+Expected<std::string> tune::findGpu() {
   auto Driver = sys::DynamicLibrary::getPermanentLibrary("libcuda.so.1");
   auto *Start =
       reinterpret_cast<int (*)(unsigned)>(Driver.getAddressOfSymbol("cuInit"));
@@ -178,7 +179,9 @@ bool Session::answerPause(const Message &M, Channel &Process) {
   PausedLaunch Launch(Process, C, C.Samples[Index]);
   HasAdvanced |= visit(C, Index, Launch, Tools);
   if (!WasOver && C.isMeasured()) {
-    progress() << "measured " << getShortName(C.Kernel.Symbol) << '\n';
+    progress() << "measured " << getShortName(C.Kernel.Symbol)
+               << describeCoverage(C.Samples) << '\n';
+    Meter->advance();
     // Saved at once, so that an interrupt loses nothing.
     if (Error Err = save(/*IsFinal=*/false))
       SaveProblem = toString(std::move(Err));
@@ -274,7 +277,7 @@ Error Session::save(bool IsFinal) {
     return Tuning.takeError();
   outs() << formatv("Wrote {0}; build with unroll-nvcc --tuning={0}, or with "
                     "clang's -mllvm -convergent-unroll-tuning={0}\n",
-                    getTuningPath());
+                    tools::joinShellWords({getTuningPath()}));
   return writePatch(*Tuning);
 }
 
@@ -294,6 +297,9 @@ Error Session::measure() {
   if (options::FirstLaunch && !awaitsMore())
     for (const auto &[Name, K] : Kernels)
       enter(Name, K->Arch);
+  Meter.emplace("kernels measured", count_if(Kernels, [](const auto &Entry) {
+                  return Entry.second->Skipped.empty();
+                }));
   if (Error Err = runUntilMeasured())
     return Err;
   if (Contests.empty())

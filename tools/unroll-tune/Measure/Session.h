@@ -4,6 +4,7 @@
 #define CONVERGENTUNROLL_UNROLL_TUNE_MEASURE_SESSION_H
 
 #include "Program.h"
+#include "Progress.h"
 #include "Search.h"
 
 namespace convergent_unroll::tune {
@@ -26,6 +27,7 @@ public:
   bool isWorthwhile(llvm::StringRef Symbol) const;
   /// The architecture of the card that the program uses.
   const std::string &getArch() const { return Arch; }
+  Program &getProgram() { return App; }
 
 private:
   Contest *enter(const std::string &Name, llvm::StringRef CardArch);
@@ -49,7 +51,10 @@ private:
   /// Whether the current run has taken any contest further.
   bool HasAdvanced = false;
   std::string SaveProblem;
+  std::optional<Progress> Meter;
 };
+
+llvm::Expected<std::string> findGpu();
 
 } // namespace convergent_unroll::tune
 

@@ -5,6 +5,7 @@
 #include "ConvergentUnroll/Tuning/SymbolNames.h"
 #include "KernelCode.h"
 #include "Measure/Options.h"
+#include "Measure/Progress.h"
 #include "common/Clang/KernelBitcode.h"
 #include "common/Ptx/KernelPtx.h"
 #include "llvm/ADT/StringExtras.h"
@@ -37,11 +38,13 @@ static void forEach(size_t Count, StringRef Label,
                << (IsLive ? "\r" : "\n");
   std::mutex Mutex;
   size_t Done = 0;
+  Progress Meter(Label.str(), Count);
   DefaultThreadPool Pool(hardware_concurrency(options::Threads));
   for (size_t I = 0; I < Count; ++I)
     Pool.async([&, I] {
       Work(I);
       const std::scoped_lock Lock(Mutex);
+      Meter.advance();
       if (++Done; IsLive)
         progress() << Label << ": " << Done << " of " << Count
                    << (Done < Count ? "\r" : "\n");

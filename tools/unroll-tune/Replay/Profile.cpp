@@ -2,8 +2,10 @@
 
 #include "Profile.h"
 #include "llvm/Support/MathExtras.h"
+#include <csignal>
 #include <map>
 #include <mutex>
+#include <unistd.h>
 
 using namespace llvm;
 using namespace convergent_unroll;
@@ -64,11 +66,26 @@ static void CUPTIAPI readBuffer(CUcontext, uint32_t, uint8_t *Buffer, size_t,
   SendMessage({{"event", "profile"}, {"launches", std::move(Launches)}});
 }
 
+/// A crash would lose the latest launches, and so skew the kernels' shares.
+/// CUPTI is not safe in a signal handler, so an alarm ends the wait if it
+/// hangs.
+static void flushAndDie(int Signal) {
+  std::signal(Signal, SIG_DFL);
+  std::signal(SIGALRM, SIG_DFL);
+  alarm(5);
+  cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
+  std::raise(Signal);
+}
+
 CUptiResult tune::startProfile(void (*Send)(Message)) {
   SendMessage = Send;
   if (const CUptiResult Failure =
           cuptiActivityRegisterCallbacks(provideBuffer, readBuffer))
     return Failure;
   std::atexit([] { cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED); });
+  for (const int Signal : {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV})
+    if (struct sigaction Old = {};
+        sigaction(Signal, nullptr, &Old) == 0 && Old.sa_handler == SIG_DFL)
+      std::signal(Signal, flushAndDie);
   return cuptiActivityEnable(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL);
 }

@@ -1,0 +1,34 @@
+//===- Progress.h - How much of some long work is left ----------*- C++ -*-===//
+
+#ifndef CONVERGENTUNROLL_UNROLL_TUNE_MEASURE_PROGRESS_H
+#define CONVERGENTUNROLL_UNROLL_TUNE_MEASURE_PROGRESS_H
+
+#include <chrono>
+#include <mutex>
+#include <string>
+
+namespace convergent_unroll::tune {
+
+/// Says every few seconds how far the work has come, and how long the rest will
+/// take at that pace. Short work gets no line.
+class Progress {
+public:
+  Progress(std::string Label, size_t Total)
+      : Label(std::move(Label)), Total(Total) {}
+
+  /// Counts one more piece as done. Any thread may call this.
+  void advance();
+
+private:
+  using Clock = std::chrono::steady_clock;
+  std::string Label;
+  size_t Total;
+  size_t Done = 0;
+  Clock::time_point Start = Clock::now();
+  Clock::time_point LastLine = Start;
+  std::mutex Mutex;
+};
+
+} // namespace convergent_unroll::tune
+
+#endif
