@@ -60,6 +60,11 @@ config.substitutions += [
     ),
     ("%plugin", plugin),
     ("%unchecked", f"-Xclang -mllvm -Xclang {unchecked}"),
+    # Without register caps, the check forbids complete unrolling that may not fit.
+    (
+        "%as-if-capped",
+        "" if config.llvm_major >= 21 else f"-Xclang -mllvm -Xclang {unchecked}",
+    ),
     # Checks each diagnostic against the file's expected-remark comments.
     (
         "%expect-remarks",

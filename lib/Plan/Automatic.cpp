@@ -1,6 +1,6 @@
 //===- Automatic.cpp - Chooses loops that have no count -------------------===//
 //
-// The numbers come from timing public programs: docs/automatic.md has the
+// The numbers come from timing public programs: docs/results.md has the
 // method. Sizes are in instructions, as LLVM's unroller counts them.
 //
 //===----------------------------------------------------------------------===//

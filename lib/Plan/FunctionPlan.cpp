@@ -119,7 +119,7 @@ void FunctionPlanner::plan(ModuleContext Context, ModuleFacts &Facts) {
   // The author's own limit, and a tuned cap, replace the planner's.
   if (Held.Cap)
     Plan->RegisterCap = *Held.Cap;
-  else if (mayCapRegisters(*F, Context) && !getGeneralVersion(*F) &&
+  else if (mayCapRegisters(*F, Context) && !getKernelOfVersion(*F) &&
            !Context.Options.BackEnd.getUsersRegisterLimit() &&
            !Context.Asked.Tuned.RegisterCaps.contains(F->getName()))
     Plan->RegisterCap = planRegisterCap(*F, Plan->Loops, Facts.Ops, Facts.FAM);

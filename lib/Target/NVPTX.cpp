@@ -245,7 +245,7 @@ protected:
 private:
   /// How metadata names the function, if any does.
   Metadata *getSelf() const {
-    Function *General = getGeneralVersion(F);
+    Function *General = getKernelOfVersion(F);
     return ValueAsMetadata::getIfExists(General ? General
                                                 : const_cast<Function *>(&F));
   }

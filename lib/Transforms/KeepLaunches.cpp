@@ -125,7 +125,7 @@ void LaunchKeeper::findKernels() {
   for (Function &F : M) {
     const Target &T = Context.Ops.getTarget(F);
     if (F.isDeclaration() || !T.getRegisterBudget() || !isReadyForBackEnd(F) ||
-        Target::getKernelOfBody(F) || getGeneralVersion(F))
+        Target::getKernelOfBody(F) || getKernelOfVersion(F))
       continue;
     if (!T.isKernel()) {
       if (T.getWarpsAtRisk() && (Flags.IsRelocatable || isAddressTaken(F)))

@@ -123,7 +123,7 @@ void Unroller::report(Function &F, const FunctionPlan &Plan) {
 /// A version without a body is not merged into its kernel.
 static void dropVersion(Function &Version, Restraint Why,
                         FunctionAnalysisManager &FAM) {
-  warn(*getGeneralVersion(Version), "NotSpecialised",
+  warn(*getKernelOfVersion(Version), "NotSpecialised",
        "'" + getSourceName(Version) + "' does not get its version " +
            Twine(getVersionNumber(Version)) +
            (Why == Restraint::Unchecked
@@ -141,7 +141,7 @@ bool Unroller::run(ArrayRef<Function *> Functions) {
     if (F->isDeclaration() || F->hasOptNone())
       continue;
     if (Restraint Level = Held.lookup(F->getName()).Level;
-        getGeneralVersion(*F) && Level >= Restraint::Unchecked) {
+        getKernelOfVersion(*F) && Level >= Restraint::Unchecked) {
       dropVersion(*F, Level, FAM);
       Changed = true;
       continue;

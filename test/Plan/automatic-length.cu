@@ -1,7 +1,7 @@
 // The automatic mode gives a loop more copies, and more registers, the surer it
 // is that the loop is long.
 
-// DEFINE: %{auto} = -O3 --config=%build/convergent-unroll-auto.cfg -Werror -S %s
+// DEFINE: %{auto} = -O3 --config=%build/convergent-unroll-auto.cfg %as-if-capped -Werror -S %s
 // RUN: %cuda %{auto} -Rpass=convergent-unroll -Rpass-missed=convergent-unroll -Xclang -verify -o %t.ptx
 // RUN: FileCheck %s %if register-caps %{ --check-prefixes=CHECK,CAP %} < %t.ptx
 

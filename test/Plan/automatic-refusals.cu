@@ -1,6 +1,6 @@
 // Loops that the automatic mode would choose but for one thing.
 
-// RUN: %cuda -O3 --config=%build/convergent-unroll-auto.cfg -S -emit-llvm -o /dev/null %s \
+// RUN: %cuda -O3 --config=%build/convergent-unroll-auto.cfg %as-if-capped -S -emit-llvm -o /dev/null %s \
 // RUN:   -Rpass=convergent-unroll -Rpass-missed=convergent-unroll -Xclang -verify
 
 #include "device.h"

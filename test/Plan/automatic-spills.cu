@@ -1,7 +1,7 @@
 // Once an inner loop is unrolled completely, LICM keeps in registers whatever
 // its copies load from the same addresses in each round of the outer loop.
 
-// RUN: %cuda -O3 --config=%build/convergent-unroll-auto.cfg -S %s -o /dev/null \
+// RUN: %cuda -O3 --config=%build/convergent-unroll-auto.cfg %as-if-capped -S %s -o /dev/null \
 // RUN:   -Rpass=convergent-unroll 2>&1 | FileCheck %s --implicit-check-not='remark: chosen{{.*}}constant'
 
 #include "device.h"

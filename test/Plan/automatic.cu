@@ -1,6 +1,6 @@
 // What the automatic mode chooses, what it leaves, and why.
 
-// DEFINE: %{auto} = -O3 --config=%build/convergent-unroll-auto.cfg -Werror -S -emit-llvm %s
+// DEFINE: %{auto} = -O3 --config=%build/convergent-unroll-auto.cfg %as-if-capped -Werror -S -emit-llvm %s
 // RUN: %cuda %{auto} -Rpass=convergent-unroll -Rpass-missed=convergent-unroll -Xclang -verify -o %t.ll
 // RUN: FileCheck %s --implicit-check-not=convergent_unroll < %t.ll
 

@@ -26,7 +26,7 @@ inline std::string getVersionName(const llvm::Function &F, unsigned Number) {
 }
 
 /// The kernel that \p F is a version of, or null.
-inline llvm::Function *getGeneralVersion(const llvm::Function &F) {
+inline llvm::Function *getKernelOfVersion(const llvm::Function &F) {
   return F.hasFnAttribute(marker::Expects)
              ? F.getParent()->getFunction(getWrittenName(F))
              : nullptr;
@@ -39,7 +39,7 @@ findVersions(const llvm::Function &Kernel) {
   for (unsigned Number = 1; Number <= MaxVersions; ++Number)
     if (llvm::Function *Version =
             Kernel.getParent()->getFunction(getVersionName(Kernel, Number));
-        Version && getGeneralVersion(*Version) == &Kernel)
+        Version && getKernelOfVersion(*Version) == &Kernel)
       Versions.push_back(Version);
   return Versions;
 }

@@ -19,7 +19,7 @@ static void alignSharedArrays(Function &Version) {
       continue;
     FunctionSet Users = findUsingFunctions(Array);
     if (!Users.contains(&Version) &&
-        !Users.contains(getGeneralVersion(Version)))
+        !Users.contains(getKernelOfVersion(Version)))
       continue;
     uint64_t Size = M.getDataLayout().getTypeAllocSize(Array.getValueType());
     if (!isAligned(Widest, Size))
@@ -38,7 +38,7 @@ static void alignSharedArrays(Function &Version) {
 
 PreservedAnalyses AlignVersionsPass::run(Function &F,
                                          FunctionAnalysisManager &FAM) {
-  if (!getGeneralVersion(F))
+  if (!getKernelOfVersion(F))
     return PreservedAnalyses::all();
   alignSharedArrays(F);
   alignAccesses(F, FAM);

@@ -154,7 +154,7 @@ PreservedAnalyses CreateVersionsPass::run(Module &M,
 
 PreservedAnalyses AssumeFactsPass::run(Function &F,
                                        FunctionAnalysisManager &) const {
-  if (!getGeneralVersion(F))
+  if (!getKernelOfVersion(F))
     return PreservedAnalyses::all();
   for (const LaunchFact &Fact : getExpectation(F).Facts)
     assumeOfReads(Fact, F, Setup.getContext(*F.getParent()).Ops);

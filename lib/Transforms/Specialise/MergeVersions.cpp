@@ -137,7 +137,7 @@ PreservedAnalyses MergeVersionsPass::run(Module &M,
                                          ModuleAnalysisManager &MAM) {
   SetVector<Function *> Kernels;
   for (Function &F : M)
-    if (Function *Kernel = getGeneralVersion(F))
+    if (Function *Kernel = getKernelOfVersion(F))
       Kernels.insert(Kernel);
   if (Kernels.empty())
     return PreservedAnalyses::all();

@@ -12,7 +12,7 @@
 
 // The flag that it gives does what it says, and so do the other changes.
 // RUN: grep -o -m 1 -e '-mllvm [^ ]*=full' %t.txt > %t.flag
-// RUN: xargs -a %t.flag unroll-report --format=json %s -- %no-toolkit -DPADDING=1 -DRESTRICT=__restrict__ \
+// RUN: xargs -a %t.flag unroll-report --format=json %s -- %no-toolkit -DPADDING=1 -DRESTRICT=__restrict__ %as-if-capped \
 // RUN:   | %fields suggestions kind | grep -v '\["unroll"' | FileCheck %s --check-prefix=MENDED --implicit-check-not=:
 // MENDED: picked: ["stack-array"]
 // MENDED: open_ended: ["stack-array"]

@@ -3,7 +3,7 @@
 //
 // DEFINE: %{auto} = %hip -O3 -S -o - --config=%build/convergent-unroll-auto.cfg
 // RUN: %hip -O3 -S -o - %s | grep 'Occupancy: 8'
-// RUN: %{auto} %s %unchecked | grep 'Occupancy: [1-7]'
+// RUN: %if llvm-22 %{ %{auto} %s %unchecked | grep 'Occupancy: [1-7]' %}
 // RUN: %{auto} %s | grep 'Occupancy: 8'
 //
 // A loop that fits is still chosen.

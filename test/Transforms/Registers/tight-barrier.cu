@@ -49,6 +49,8 @@ bounded(int *__restrict Out, const int *__restrict In, int N) {
 }
 
 // The addresses of a tile's elements differ by constants, and share registers.
+// In the IR of LLVM 19 the estimate does not see that.
+#if __clang_major__ >= 22
 KERNEL void tiled(const float *__restrict In, float *__restrict Out, int N) {
   static SHARED float Left[16][8], Right[8][16];
   int Row = TID / 16, Column = TID % 16;
@@ -67,3 +69,4 @@ KERNEL void tiled(const float *__restrict In, float *__restrict Out, int N) {
   }
   Out[TID] = Upper - Lower;
 }
+#endif

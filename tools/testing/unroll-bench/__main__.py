@@ -1,4 +1,4 @@
-"""Compares stock clang, clang with the plugin, and nvcc. See docs/benchmarks.md."""
+"""Compares stock clang, clang with the plugin, and nvcc. See docs/how-it-works/benchmark.md."""
 
 import argparse
 import random

@@ -1,4 +1,4 @@
-"""Tests the plugin on random loop nests. See docs/testing.md."""
+"""Tests the plugin on random loop nests. See docs/how-it-works/testing.md."""
 
 import argparse
 import random

@@ -1,7 +1,7 @@
 //===- FpgaLatency.cpp - What the estimates assume of an FPGA -------------===//
 //
 //
-// Round figures that belong to no device; docs/fpga.md lists them.
+// Round figures that belong to no device; docs/reference/fpga.md lists them.
 //
 //===----------------------------------------------------------------------===//
 

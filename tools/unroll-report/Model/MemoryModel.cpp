@@ -1,7 +1,7 @@
 //===- MemoryModel.cpp - How a GPU serves one warp's request --------------===//
 //
 // Every model splits a request into phases of lanes and counts each phase by
-// itself. docs/memory-models.md gives the source of each rule.
+// itself. docs/how-it-works/memory-models.md gives the source of each rule.
 //
 //===----------------------------------------------------------------------===//
 

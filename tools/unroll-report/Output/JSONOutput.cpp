@@ -1,7 +1,7 @@
 //===- JSONOutput.cpp - The report for other programs ---------------------===//
 //
-// docs/report.md documents the format. Adding a field keeps the version; any
-// other change raises it.
+// docs/reference/formats.md documents the format. Adding a field keeps the
+// version; any other change raises it.
 //
 //===----------------------------------------------------------------------===//
 
