@@ -1,8 +1,8 @@
 //===- LaunchSites.cpp - Finds how a file launches its kernels ------------===//
 
+#include "ConvergentUnroll/Analysis/Source/Launches.h"
 #include "ConvergentUnroll/Frontend/ConstantBlock.h"
 #include "ConvergentUnroll/Frontend/ModuleWriter.h"
-#include "ConvergentUnroll/Analysis/Source/Launches.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"

@@ -141,14 +141,6 @@ public:
     return Builder.CreateIsNull(Dissent);
   }
 
-private:
-  AMDGPU::IsaVersion getVersion() const {
-    StringRef CPU = F.getFnAttribute("target-cpu").getValueAsString();
-    // "generic" would be taken for the oldest generation.
-    return CPU.starts_with("gfx") ? AMDGPU::getIsaVersion(CPU)
-                                  : AMDGPU::IsaVersion{};
-  }
-
   /// The vector registers, at the least, that each of \p Waves on a SIMD can
   /// have.
   unsigned getRegistersThatFit(unsigned Waves) const override {
@@ -160,6 +152,14 @@ private:
       File = getWarpSize() == 32U ? 1024 : 512;
     unsigned Granule = File / 64;
     return std::min(File / Waves / Granule * Granule, MaxRegisters);
+  }
+
+private:
+  AMDGPU::IsaVersion getVersion() const {
+    StringRef CPU = F.getFnAttribute("target-cpu").getValueAsString();
+    // "generic" would be taken for the oldest generation.
+    return CPU.starts_with("gfx") ? AMDGPU::getIsaVersion(CPU)
+                                  : AMDGPU::IsaVersion{};
   }
 
   bool hasFeature(StringRef Feature) const {

@@ -73,8 +73,8 @@ PreservedAnalyses AnchorLatchesPass::run(Function &F,
     if (!L->getLoopLatch())
       continue;
     // When IPSCCP decides a branch, it makes a new one without the metadata.
-    bool Splits = !L->getLoopLatch()->getSingleSuccessor() &&
-                  readRequest(L->getLoopID());
+    bool Splits =
+        !L->getLoopLatch()->getSingleSuccessor() && readRequest(L->getLoopID());
     if (Splits)
       splitLatch(*L, FAM.getResult<DominatorTreeAnalysis>(F), LI);
     IRBuilder<> Builder(L->getLoopLatch()->getTerminator());

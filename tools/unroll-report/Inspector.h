@@ -16,7 +16,8 @@ public:
 
   /// Adds to \p K, whose loops, model and block are known. Changes \p F.
   void inspect(llvm::Function &F, const Target &T, Kernel &K);
-  /// The 128-bit accesses, other than to the stack, that the back end would make of \p F's. Changes it.
+  /// The 128-bit accesses, other than to the stack, that the back end would
+  /// make of \p F's. Changes it.
   unsigned countWideAccesses(llvm::Function &F);
 
 private:

@@ -1,8 +1,8 @@
 //===- Uniformity.cpp - What threads have in common -----------------------===//
 
 #include "ConvergentUnroll/Analysis/Threads/Uniformity.h"
-#include "ConvergentUnroll/Analysis/Threads/StableLoads.h"
 #include "ConvergentUnroll/Analysis/Threads/CallSites.h"
+#include "ConvergentUnroll/Analysis/Threads/StableLoads.h"
 #include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"

@@ -30,11 +30,11 @@ static std::vector<std::string> readCommandLine(const Twine &Process) {
   StringSaver Saver(Memory);
   SmallVector<const char *> Words;
   for (StringRef Word : split((*File)->getBuffer(), '\0')) {
-    if (!Words.empty() && StringRef(Words.back()) == "--config")
-      Word = Saver.save("@" + Word);
-    else if (Word.consume_front("--config="))
-      Word = Saver.save("@" + Word);
-    Words.push_back(Saver.save(Word).data());
+    bool IsFile = (!Words.empty() && StringRef(Words.back()) == "--config") ||
+                  Word.consume_front("--config=");
+    // A saved string ends in a null.
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage)
+    Words.push_back(Saver.save((IsFile ? "@" : "") + Word).data());
   }
   // The driver has read these files already, and reported what is wrong.
   consumeError(cl::ExpansionContext(Memory, cl::tokenizeConfigFile)

@@ -7,8 +7,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "LaneAddresses.h"
-#include "ConvergentUnroll/Analysis/Threads/Uniformity.h"
 #include "AccessTally.h"
+#include "ConvergentUnroll/Analysis/Threads/Uniformity.h"
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"

@@ -7,8 +7,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "LocalBanks.h"
-#include "ConvergentUnroll/Analysis/Memory/Annotations.h"
 #include "AccessSites.h"
+#include "ConvergentUnroll/Analysis/Memory/Annotations.h"
 #include "ConvergentUnroll/Analysis/Source/FpgaDirectives.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/AliasAnalysis.h"
