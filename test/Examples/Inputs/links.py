@@ -5,13 +5,15 @@ import sys
 from pathlib import Path
 
 
-def read_prose(page):
+def read_prose(page: Path) -> str:
     return re.sub(r"(?ms)^```.*?^```", "", page.read_text())
 
 
-def list_anchors(page):
+def list_anchors(page: Path) -> list[str]:
     headings = re.findall(r"(?m)^#+ (.*)", read_prose(page))
-    return [re.sub(r"[^\w\- ]", "", text.lower()).replace(" ", "-") for text in headings]
+    return [
+        re.sub(r"[^\w\- ]", "", text.lower()).replace(" ", "-") for text in headings
+    ]
 
 
 root = Path(sys.argv[1])
