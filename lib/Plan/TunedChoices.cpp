@@ -89,6 +89,10 @@ void Selector::selectKernels() {
       noteOutdated(K.Name, K.File);
       continue;
     }
+    if (!K.Options.empty()) {
+      Result.OnlyForLauncher.insert(K.Name);
+      continue;
+    }
     Result.RegisterCaps[K.Name] = K.MaxRegisters;
     if (!K.Facts.empty())
       Result.Expectations.push_back({K.Name, {K.Facts.begin(), K.Facts.end()}});

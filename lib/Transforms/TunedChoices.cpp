@@ -78,16 +78,26 @@ bool convergent_unroll::bindChoicesToKernels(Module &M,
   return !Choices.ByKernel.empty();
 }
 
-void convergent_unroll::warnOfOutdatedChoices(const Module &M,
-                                              const TunedChoices &Choices) {
-  if (Choices.Outdated.empty())
+static void warnOfUnused(const Module &M, const std::set<std::string> &Kernels,
+                         StringRef Why) {
+  if (Kernels.empty())
     return;
-  const Function &First = *M.getFunction(*Choices.Outdated.begin());
-  const size_t Others = Choices.Outdated.size() - 1;
+  const Function &First = *M.getFunction(*Kernels.begin());
+  const size_t Others = Kernels.size() - 1;
   warn(First, "StaleTuning",
        "the tuning file's choices are not used for '" + getSourceName(First) +
-           (Others ? "' and " + utostr(Others) + " more" : "'") +
-           ": the code has changed since it was tuned (run unroll-tune again)");
+           (Others ? "' and " + utostr(Others) + " more" : "'") + ": " +
+           Why.str());
+}
+
+void convergent_unroll::warnOfOutdatedChoices(const Module &M,
+                                              const TunedChoices &Choices) {
+  warnOfUnused(
+      M, Choices.Outdated,
+      "the code has changed since it was tuned (run unroll-tune again)");
+  warnOfUnused(M, Choices.OnlyForLauncher,
+               "they need options that only unroll-nvcc can give to one kernel "
+               "(run unroll-tune again, with --build or -p)");
 }
 
 bool convergent_unroll::applyTunedCap(Function &F, ModuleContext Context) {

@@ -2,6 +2,7 @@ convergent_unroll_library(ConvergentUnrollTuning
   Choice.cpp
   Expectation.cpp
   Fingerprint.cpp
+  JSONOutline.cpp
   SymbolNames.cpp
   TuningFile.cpp
   TuningJSON.cpp

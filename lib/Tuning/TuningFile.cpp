@@ -27,11 +27,11 @@ unsigned convergent_unroll::countSharedComponents(StringRef A, StringRef B) {
 }
 
 bool TunedKernel::hasChoices() const {
-  return MaxRegisters || !Facts.empty() ||
+  return MaxRegisters || !Facts.empty() || !Options.empty() ||
          any_of(Loops, [](const TunedLoop &L) { return L.Choice.has_value(); });
 }
 
-void TuningFile::merge(const TuningFile &Newer) {
+void TuningFile::merge(TuningFile Newer) {
   const auto Identify = [](StringRef Name, StringRef Arch, StringRef Origin) {
     return (Name + "\n" + withoutFeatures(Arch) + "\n" + Origin).str();
   };
@@ -53,7 +53,7 @@ void TuningFile::merge(const TuningFile &Newer) {
   erase_if(Loops, [&](const UnlistedLoop &Loop) {
     return Replaced.contains(Identify(Loop.Key, Loop.Arch, Loop.File));
   });
-  append_range(Kernels, Newer.Kernels);
+  llvm::move(Newer.Kernels, std::back_inserter(Kernels));
   append_range(Loops, Newer.Loops);
 }
 

@@ -1,5 +1,6 @@
 //===- TuningJSON.cpp - Reads and writes the tuning file ------------------===//
 
+#include "ConvergentUnroll/Tuning/JSONOutline.h"
 #include "ConvergentUnroll/Tuning/KeySyntax.h"
 #include "ConvergentUnroll/Tuning/TuningFile.h"
 #include "llvm/Support/JSON.h"
@@ -113,30 +114,30 @@ static bool fromJSON(const json::Value &V, TunedKernel &K, json::Path Where) {
          Fields.mapOptional("assumes", K.Assumes) &&
          Fields.mapOptional("covered_percent", K.CoveredPercent) &&
          Fields.mapOptional("miss_registers", K.MissRegisters) &&
+         Fields.mapOptional("options", K.Options) &&
          Fields.map("measurements", K.Measured) &&
          Fields.mapOptional("max_registers", K.MaxRegisters) &&
          (isUInt<8>(K.MaxRegisters) ||
           reject(Where.field("max_registers"), "expected 0 to 255"));
 }
 
-static bool fromJSON(const json::Value &V, TuningFile &File, json::Path Where) {
-  json::ObjectMapper Fields(V, Where);
+} // namespace convergent_unroll
+
+static bool readOutline(const JSONOutline &Outline, TuningFile &File,
+                        json::Path Where) {
+  json::ObjectMapper Fields(Outline.getRoot(), Where);
   int64_t Format = 0;
   if (!Fields || !Fields.map("format", Format))
     return false;
-  if (Format == NewestFormat)
-    return Fields.map("kernels", File.Kernels) &&
-           Fields.mapOptional("loops", File.Loops);
-  if (Format != 1)
+  if (Format != 1 && Format != NewestFormat)
     return reject(Where.field("format"), "this release reads formats 1 and 2");
-  if (!Fields.map("loops", File.Loops) ||
-      !Fields.mapOptional("kernels", File.Kernels))
+  if (!Outline.map("loops", File.Loops, /*IsRequired=*/Format == 1, Where) ||
+      !Outline.map("kernels", File.Kernels, /*IsRequired=*/Format != 1, Where))
     return false;
-  moveChoicesToKernels(File);
+  if (Format == 1)
+    moveChoicesToKernels(File);
   return true;
 }
-
-} // namespace convergent_unroll
 
 Expected<TuningFile> TuningFile::read(StringRef Path) {
   auto Buffer = MemoryBuffer::getFile(Path);
@@ -144,10 +145,13 @@ Expected<TuningFile> TuningFile::read(StringRef Path) {
     return createFileError(Path, Buffer.getError());
   StringRef Text = (*Buffer)->getBuffer();
   Text.consume_front("\xEF\xBB\xBF");
-  Expected<TuningFile> File = json::parse<TuningFile>(Text, "tuning");
-  if (!File)
-    return createFileError(Path, File.takeError());
-  File->Directory = sys::path::parent_path(Path);
+  Expected<JSONOutline> Outline = JSONOutline::parse(Text);
+  if (!Outline)
+    return createFileError(Path, Outline.takeError());
+  TuningFile File;
+  if (json::Path::Root Root("tuning"); !readOutline(*Outline, File, Root))
+    return createFileError(Path, Root.getError());
+  File.Directory = sys::path::parent_path(Path);
   return File;
 }
 
@@ -204,8 +208,11 @@ static void writeFields(json::OStream &Out, const TunedKernel &K) {
     Out.attribute("facts", formatFacts(K.Facts));
     writeUnlessEmpty(Out, "assumes", K.Assumes);
     Out.attribute("covered_percent", K.CoveredPercent);
-    Out.attribute("miss_registers", K.MissRegisters);
   }
+  if (K.MissRegisters)
+    Out.attribute("miss_registers", K.MissRegisters);
+  if (!K.Options.empty())
+    Out.attribute("options", K.Options);
   Out.attributeArray("loops", [&] {
     for (const TunedLoop &Loop : K.Loops)
       Out.object([&] { writeFields(Out, Loop); });

@@ -15,6 +15,7 @@ add_library(ConvergentUnrollTools STATIC
   Clang/Job.cpp
   Clang/KernelBitcode.cpp
   Clang/KernelCompiler.cpp
+  Clang/KernelOptions.cpp
   Clang/Ptxas.cpp
   Clang/Records.cpp
   Clang/Toolchain.cpp
@@ -25,6 +26,7 @@ add_library(ConvergentUnrollTools STATIC
   Nvcc/NvccFlags.cpp
   Nvcc/NvccImages.cpp
   Nvcc/NvccOptions.cpp
+  Nvcc/NvccPtx.cpp
   Nvcc/NvccSteps.cpp
   Process/Cleanup.cpp
   Process/Files.cpp
@@ -35,10 +37,17 @@ add_library(ConvergentUnrollTools STATIC
   Project/NamedFile.cpp
   Ptx/KernelPtx.cpp
   Ptx/PtxModule.cpp
+  Splice/Matching.cpp
+  Splice/Splice.cpp
+  Splice/TwoBodies.cpp
 )
 set_source_files_properties(Clang/Toolchain.cpp PROPERTIES
   COMPILE_DEFINITIONS "CONVERGENT_UNROLL_CLANG=\"${LLVM_TOOLS_BINARY_DIR}/clang\"")
 target_include_directories(ConvergentUnrollTools PUBLIC "${PROJECT_SOURCE_DIR}/tools")
+
+# libstdc++ 12's stable_sort calls a function that it has itself deprecated.
+set_source_files_properties(Splice/TwoBodies.cpp PROPERTIES
+  COMPILE_OPTIONS -Wno-deprecated-declarations)
 
 find_package(Threads REQUIRED)
 target_link_libraries(ConvergentUnrollTools

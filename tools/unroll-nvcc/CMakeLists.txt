@@ -5,10 +5,7 @@ add_executable(unroll-nvcc
   Main.cpp
   Swap/Assemble.cpp
   Swap/Images.cpp
-  Swap/Matching.cpp
-  Swap/Splice.cpp
   Swap/Swap.cpp
-  Swap/TwoBodies.cpp
 )
 # libstdc++ 12's stable_partition calls a function that it has itself deprecated.
 target_compile_options(unroll-nvcc PRIVATE -Wno-deprecated-declarations)

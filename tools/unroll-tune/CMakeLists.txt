@@ -25,6 +25,7 @@ add_library(UnrollTuneMeasure OBJECT
   Measure/Prepared.cpp
   Measure/Program.cpp
   Measure/Progress.cpp
+  Measure/Referee.cpp
   Measure/Samples.cpp
   Measure/Search.cpp
   Measure/Session.cpp
@@ -46,6 +47,7 @@ add_executable(unroll-tune
   Prepare/Folder.cpp
   Prepare/KernelCode.cpp
   Prepare/NamedBuild.cpp
+  Prepare/NvccCode.cpp
   Prepare/Parameters.cpp
   Prepare/Preparer.cpp
 )
@@ -79,12 +81,17 @@ add_custom_command(OUTPUT "${runtime}/lib/helpers.ptx"
   DEPENDS Replay/Kernels.cu VERBATIM)
 
 add_library(unroll-tune-replay MODULE
+  Replay/Graphs.cpp
   Replay/Injection.cpp
+  Replay/Launch.cpp
+  Replay/ManagedCopies.cpp
   Replay/Profile.cpp
   Replay/ProgramState.cpp
+  Replay/Rehearsal.cpp
   Replay/Replay.cpp
   Replay/Safety.cpp
   Replay/SavedMemory.cpp
+  Replay/Spread.cpp
   Replay/Workbench.cpp
   "${runtime}/lib/helpers.ptx"
 )
@@ -103,7 +110,8 @@ install(DIRECTORY "${runtime}" DESTINATION ${home}/libexec USE_SOURCE_PERMISSION
 
 # A stand-in for the driver and CUPTI, and a program for it, for the tests.
 set(mock "${PROJECT_SOURCE_DIR}/test/Tune/Inputs/Mock")
-add_library(unroll-tune-mock SHARED "${mock}/Cupti.cpp" "${mock}/Driver.cpp")
+add_library(unroll-tune-mock SHARED "${mock}/Cupti.cpp" "${mock}/Driver.cpp"
+  "${mock}/Graphs.cpp")
 target_include_directories(unroll-tune-mock PRIVATE Replay)
 target_include_directories(unroll-tune-mock SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS}
   $<TARGET_PROPERTY:CUDA::cupti,INTERFACE_INCLUDE_DIRECTORIES>)

@@ -195,6 +195,7 @@ static Error tuneProgram(const tools::Toolchain &Tools, StringRef Runtime,
   if (!options::FirstLaunch) {
     if (Error Err = Run.profile())
       return Err;
+    S->ExpectsFacts = options::TriesFacts && Builds.empty();
     S->Selects = [&](StringRef Symbol) {
       return options::selects(Symbol) && Run.isWorthwhile(Symbol);
     };
@@ -218,11 +219,14 @@ static Error tuneProgram(const tools::Toolchain &Tools, StringRef Runtime,
 }
 
 static Error mergeTunings() {
-  std::vector<TuningFile> Parts;
-  for (const std::string &Path : Inputs)
-    if (Error Err = TuningFile::read(Path).moveInto(Parts.emplace_back()))
-      return Err;
-  Expected<TuningFile> Whole = updateTuning(Parts);
+  TuningFile Update;
+  for (const std::string &Path : Inputs) {
+    Expected<TuningFile> Part = TuningFile::read(Path);
+    if (!Part)
+      return Part.takeError();
+    Update.merge(std::move(*Part));
+  }
+  Expected<TuningFile> Whole = updateTuning(std::move(Update));
   return Whole ? writePatch(*Whole) : Whole.takeError();
 }
 

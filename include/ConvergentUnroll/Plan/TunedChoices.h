@@ -25,6 +25,8 @@ struct TunedChoices {
   std::vector<Expectation> Expectations;
   /// The functions that have changed since they were tuned.
   std::set<std::string> Outdated;
+  /// The kernels that were measured with options which the plugin cannot set.
+  std::set<std::string> OnlyForLauncher;
 };
 
 /// The entries of \p Tuning that apply to \p M, which must be as the front end

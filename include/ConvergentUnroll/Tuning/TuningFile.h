@@ -60,8 +60,12 @@ struct TunedKernel {
   /// launches that they held for.
   std::string Assumes = "";
   uint64_t CoveredPercent = 0;
-  /// What the kernel took when a launch that misses the version was timed.
+  /// What the version and nvcc's code took together when a launch that misses
+  /// was timed. 0 if that launch ran clang's general code.
   uint64_t MissRegisters = 0;
+  /// Names for flags of the compiler, which only unroll-nvcc can give to one
+  /// kernel.
+  std::vector<std::string> Options = {};
 
   /// Whether the entry changes how the plugin compiles the kernel.
   bool hasChoices() const;
@@ -89,7 +93,7 @@ struct TuningFile {
 
   /// Takes the entries of \p Newer. Each replaces what was said of its kernel
   /// in the same file, or of the same code in any file.
-  void merge(const TuningFile &Newer);
+  void merge(TuningFile Newer);
 
   /// The symbols that an entry for \p Name in \p File seems to be about, among
   /// those \p Present in the file \p Source. It says whom to warn that an entry

@@ -48,13 +48,28 @@ __global__ void float_atomics(const float *in, float *out, int n) {
   SUM(in)
   atomicAdd(out, sum * 1.37e-3f * (blockIdx.x + 1) / (threadIdx.x + 1));
 }
+// The compilers fuse different ones of the two products.
+__global__ void fuses(const float *in, float *out, int n) {
+  float sum = 0;
+  EACH(i) {
+    const float a = in[i] * 1.1f + i, b = a * 0.3f, c = a * 0.7f;
+    sum += (b + c) * (b - c);
+  }
+  out[threadIdx.x] = sum;
+}
 __global__ void reads_clock(const float *in, long long *out, int n) {
   SUM(in) out[threadIdx.x] = clock64() + sum;
 }
 template <int Kind> __global__ void memory(const float *in, float *out, int n) {
   SUM(in) out[threadIdx.x] += sum;
 }
-enum { Managed, Host, Pool, Graph, Cooperative, Shapes, Threads };
+enum { Managed, Host, Pool, Graph, Late, Cooperative, Shapes, Threads };
+// It counts its launches, so that one too many shows.
+__device__ int fills;
+__global__ void fill(float *to) {
+  to[blockIdx.x * blockDim.x + threadIdx.x] += fills + 1;
+}
+__global__ void note_fill() { ++fills; }
 __global__ void count(int *counter) { ++*counter; }
 
 constexpr int n = 1 << 20, threads = 256;
@@ -97,6 +112,7 @@ int main() {
   large_shared<<<1, threads, 90000>>>(in, out, n);
   expect("large_shared", out, each);
   float_atomics<<<100, threads>>>(in, out, n);
+  fuses<<<1, threads>>>(in, out, n);
   reads_clock<<<1, threads>>>(in, (long long *)out, n);
   cudaMemset(out, 0, threads * sizeof(float));
 
@@ -117,14 +133,33 @@ int main() {
   memory<Pool><<<1, threads, 0, stream>>>(in, other, n);
   expect("pool", other, each);
 
+  // The kernel's input is made by earlier nodes of its graph.
   cudaGraph_t graph;
   cudaGraphExec_t runnable;
-  cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
-  memory<Graph><<<1, threads, 0, stream>>>(in, out, n);
-  cudaStreamEndCapture(stream, &graph);
+  float *made;
+  cudaMalloc(&made, sizeof ones);
+  const auto capture = [&](int size) {
+    cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+    cudaMemcpyAsync(made, in, sizeof ones, cudaMemcpyDefault, stream);
+    cudaMemsetAsync(other, 0, threads * sizeof(float), stream);
+    fill<<<n / threads, threads, 0, stream>>>(made);
+    note_fill<<<1, 1, 0, stream>>>();
+    memory<Graph><<<1, threads, 0, stream>>>(made, other, size);
+    cudaLaunchHostFunc(stream, [](void *) {}, nullptr);
+    memory<Late><<<1, threads, 0, stream>>>(in, out, size);
+    cudaStreamEndCapture(stream, &graph);
+  };
+  capture(n / 2);
   cudaGraphInstantiate(&runnable, graph, 0);
+  cudaGraphDestroy(graph);
   cudaGraphLaunch(runnable, stream);
-  expect("graph", out, each);
+  expect("graph", other, each);
+  capture(n);
+  cudaGraphExecUpdateResultInfo update;
+  cudaGraphExecUpdate(runnable, graph, &update);
+  cudaGraphLaunch(runnable, stream);
+  expect("updated graph", other, 3 * each);
+  expect("late", out, 1.5 * each);
 
   int size = n;
   void *parameters[] = {&in, &out, &size};

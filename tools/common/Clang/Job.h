@@ -35,6 +35,8 @@ struct Job {
   Arguments PtxasFlags;
   /// The ptxas that the flags point to, if any.
   std::string Ptxas;
+  /// If the file is built with nvcc, that command, without options files.
+  Arguments Nvcc;
 
   bool offloadsTo(llvm::StringRef Family) const {
     return Source == Language::OpenMP &&

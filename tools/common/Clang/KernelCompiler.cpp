@@ -2,6 +2,7 @@
 
 #include "KernelCompiler.h"
 #include "FlagReader.h"
+#include "KernelOptions.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -72,6 +73,12 @@ Expected<std::string> KernelCompiler::finish(const Request &R) const {
                                     "-convergent-unroll-check-launches=false"});
   TuningFile Tuning;
   for (TunedKernel Kernel : R.Choices) {
+    for (const std::string &Name : std::exchange(Kernel.Options, {})) {
+      Expected<Arguments> Flags = getFlagsOfOption(Name);
+      if (!Flags)
+        return Flags.takeError();
+      append_range(Command, *Flags);
+    }
     Kernel.MaxRegisters = 0;
     if (Kernel.hasChoices())
       Tuning.Kernels.push_back(std::move(Kernel));

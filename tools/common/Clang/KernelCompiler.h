@@ -22,8 +22,8 @@ public:
   struct Request {
     std::string Bitcode;
     bool WithPlugin = true;
-    /// Only their facts and loops' choices count. A register cap is added to
-    /// the PTX afterwards.
+    /// Only their facts, options and loops' choices count. A register cap is
+    /// added to the PTX afterwards.
     std::vector<TunedKernel> Choices = {};
     /// Whether the plugin asks ptxas about the kernels' largest blocks. Tuned
     /// code is held to the program's own kernel by those who assemble it.

@@ -26,10 +26,11 @@ StringRef NvccStep::getValue(StringRef Flag) const {
 }
 
 Expected<NvccSteps> NvccSteps::list(const std::string &Nvcc,
-                                    const Arguments &Flags) {
+                                    const Arguments &Flags,
+                                    StringRef Directory) {
   Arguments Command = {Nvcc, "--dryrun"};
   append_range(Command, Flags);
-  const ProcessResult Run = runProcess(Command);
+  const ProcessResult Run = runProcess(Command, std::nullopt, Directory);
   if (!Run.Succeeded)
     return createStringError(StringRef(Run.Log).split('\n').first);
 
@@ -37,6 +38,7 @@ Expected<NvccSteps> NvccSteps::list(const std::string &Nvcc,
   // With --threads, nvcc collects what each step prints in files of its own.
   const Regex Redirection(" > [^>]*_stdout 2>[^>]*_stderr *$");
   NvccSteps Result;
+  Result.Directory = Directory.str();
   for (StringRef Line : split(Run.Log, '\n')) {
     if (Line.trim().empty() || Line.starts_with("nvcc "))
       continue;
@@ -64,5 +66,5 @@ ProcessResult NvccSteps::run(const NvccStep &Step) const {
   Arguments Command = {"env"};
   append_range(Command, Environment);
   append_range(Command, Arguments{"/bin/sh", "-c", Step.Line});
-  return runProcess(Command);
+  return runProcess(Command, std::nullopt, Directory);
 }

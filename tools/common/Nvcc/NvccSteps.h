@@ -24,10 +24,13 @@ struct NvccSteps {
   /// Each is NAME=VALUE.
   Arguments Environment;
   std::vector<NvccStep> Steps;
+  /// Where they run; empty for the current directory.
+  std::string Directory;
 
   /// Asks \p Nvcc what it would do with \p Flags. Nothing is compiled.
   static llvm::Expected<NvccSteps> list(const std::string &Nvcc,
-                                        const Arguments &Flags);
+                                        const Arguments &Flags,
+                                        llvm::StringRef Directory = "");
 
   llvm::StringRef getVariable(llvm::StringRef Name) const;
   ProcessResult run(const NvccStep &Step) const;

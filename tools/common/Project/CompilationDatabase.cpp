@@ -62,11 +62,11 @@ static Expected<std::vector<Job>> getJobs(const Entry &E,
     const std::optional<size_t> Compiler = findCompiler(Words);
     if (!Compiler)
       continue;
-    Expected<Arguments> Flags =
-        getClangFlags(ArrayRef(Words).drop_front(*Compiler), Directory, File);
+    Expected<CompileFlags> Flags =
+        getCompileFlags(ArrayRef(Words).drop_front(*Compiler), Directory, File);
     if (!Flags)
       return Flags.takeError();
-    append_range(*Flags, ExtraFlags);
+    append_range(Flags->Clang, ExtraFlags);
     // Of several compiles, the one that is meant names the file and makes more
     // than a list of dependencies.
     const bool IsMeant =
@@ -77,8 +77,11 @@ static Expected<std::vector<Job>> getJobs(const Entry &E,
         none_of(Words, [](StringRef Word) {
           return is_contained({"-M", "-MM", "-E"}, Word);
         });
-    if (IsMeant || Jobs.empty())
-      Jobs = createJobs(File, Directory, *Flags);
+    if (IsMeant || Jobs.empty()) {
+      Jobs = createJobs(File, Directory, Flags->Clang);
+      for (Job &J : Jobs)
+        J.Nvcc = Flags->Nvcc;
+    }
     if (IsMeant)
       break;
   }

@@ -75,27 +75,31 @@ static void undoNvccWrapper(Arguments &Flags, StringRef File) {
     Flags.emplace_back(is_contained(Flags, "--host-only") ? "-x=c++" : "-x=cu");
 }
 
-Expected<Arguments> tools::getClangFlags(ArrayRef<std::string> Command,
-                                         StringRef Directory, StringRef File) {
+Expected<CompileFlags> tools::getCompileFlags(ArrayRef<std::string> Command,
+                                              StringRef Directory,
+                                              StringRef File) {
   Expected<Arguments> Flags =
       expandResponseFiles(Command.drop_front(), Directory);
   if (!Flags)
-    return Flags;
+    return Flags.takeError();
   const StringRef Name = sys::path::filename(Command[0]);
   if (Name.starts_with("hipcc") && sys::path::extension(File) != ".c")
     Flags->insert(Flags->begin(), "-xhip");
   if (!Name.starts_with("nvcc"))
-    return Flags;
+    return CompileFlags{*Flags};
 
   if (Name == "nvcc_wrapper")
     undoNvccWrapper(*Flags, File);
-  Expected<Arguments> Words =
-      expandOptionsFiles(addFlagsOfEnvironment(*Flags), Directory);
-  if (!Words)
-    return Words.takeError();
+  Arguments Own, All;
+  if (Error Err = expandOptionsFiles(*Flags, Directory).moveInto(Own))
+    return Err;
+  if (Error Err = expandOptionsFiles(addFlagsOfEnvironment(Own), Directory)
+                      .moveInto(All))
+    return Err;
   const std::string Nvcc = Name == "nvcc_wrapper" ? "nvcc"
                            : StringRef(Command[0]).contains('/')
                                ? getAbsolutePath(Directory, Command[0])
                                : Command[0];
-  return translateNvccCommand(Nvcc, NvccCommand::parse(*Words));
+  Own.insert(Own.begin(), Nvcc);
+  return CompileFlags{translateNvccCommand(Nvcc, NvccCommand::parse(All)), Own};
 }

@@ -13,11 +13,19 @@ namespace convergent_unroll::tools {
 /// ccache or env. Nothing if this is no compile.
 std::optional<size_t> findCompiler(llvm::ArrayRef<std::string> Words);
 
+/// Both have their response files expanded.
+struct CompileFlags {
+  /// In clang's terms.
+  Arguments Clang;
+  /// The whole command if the compiler is nvcc, and otherwise empty.
+  Arguments Nvcc = {};
+};
+
 /// The flags of \p Command, which starts with a compiler and runs in
-/// \p Directory on \p File, in clang's terms and with response files expanded.
-llvm::Expected<Arguments> getClangFlags(llvm::ArrayRef<std::string> Command,
-                                        llvm::StringRef Directory,
-                                        llvm::StringRef File);
+/// \p Directory on \p File.
+llvm::Expected<CompileFlags>
+getCompileFlags(llvm::ArrayRef<std::string> Command, llvm::StringRef Directory,
+                llvm::StringRef File);
 
 } // namespace convergent_unroll::tools
 

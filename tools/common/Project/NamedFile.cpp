@@ -1,11 +1,35 @@
 //===- NamedFile.cpp - Jobs for a file on the command line ----------------===//
 
 #include "Project.h"
+#include "common/Clang/FlagReader.h"
+#include "common/Clang/Toolkit.h"
 #include "common/Nvcc/NvccCommand.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
 using namespace convergent_unroll::tools;
+
+/// The command with which nvcc would see the same source as clang with
+/// \p Flags.
+static Arguments getNvccCommand(const Job &J, ArrayRef<std::string> Flags) {
+  Arguments Command = {findToolkitProgram("nvcc", ""), "-c", "-x=cu",
+                       "-arch=" + J.Arch, J.File};
+  for (FlagReader Reader(Flags); !Reader.empty();) {
+    const auto TakeOver = [&](StringRef Flag) {
+      StringRef Value;
+      if (!Reader.takeValue({Flag}, Value) &&
+          (Flag.size() > 2 || !Reader.takeJoined({Flag}, Value)))
+        return false;
+      append_range(Command, Arguments{Flag.str(), Value.str()});
+      return true;
+    };
+    if (none_of(ArrayRef<StringRef>{"-D", "-U", "-I", "-isystem", "-include",
+                                    "-std"},
+                TakeOver))
+      Reader.take();
+  }
+  return Command;
+}
 
 std::vector<Job> tools::createJobsForNamedFile(StringRef File,
                                                ArrayRef<std::string> Flags) {
@@ -18,5 +42,8 @@ std::vector<Job> tools::createJobsForNamedFile(StringRef File,
       Command.Images.push_back({Arch.str(), Arch.str()});
   Arguments All = Command.getDeviceFlags();
   append_range(All, Flags);
-  return createJobs(File, "", All);
+  Jobs = createJobs(File, "", All);
+  for (Job &J : Jobs)
+    J.Nvcc = getNvccCommand(J, Flags);
+  return Jobs;
 }

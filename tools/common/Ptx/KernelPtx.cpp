@@ -2,6 +2,7 @@
 
 #include "KernelPtx.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
@@ -57,6 +58,23 @@ std::string tools::hashCode(const PtxModule &M, const PtxItem &Kernel,
     Text += GetNumber(Item->Name) + renamePtx(Code, GetNumber);
   }
   return utohexstr(xxh3_64bits(Text), /*LowerCase=*/true, /*Width=*/16);
+}
+
+std::string tools::unfuse(StringRef Code) {
+  // The predicate, .ftz, the type, the result, the factors and the addend.
+  const Regex Fused("^[ \t]*(@[^ \t]+)?[ \t]*fma\\.rn(\\.ftz)?(\\.f32|\\.f64)"
+                    "[ \t]+([^,]+),([^,]+,[^,]+),([^,;]+);");
+  std::string Result;
+  for (const StringRef Line : split(Code, '\n')) {
+    Result += Line.contains("fma.rn")
+                  ? Fused.sub("{ .reg \\3 %product; "
+                              "\\1 mul.rn\\2\\3 %product,\\5; "
+                              "\\1 add.rn\\2\\3 \\4, %product,\\6; }",
+                              Line)
+                  : Line.str();
+    Result += '\n';
+  }
+  return Result;
 }
 
 std::string tools::getCapDirective(unsigned Registers) {

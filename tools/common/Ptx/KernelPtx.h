@@ -17,6 +17,10 @@ std::string isolateKernel(const PtxModule &M, const PtxItem &Kernel);
 std::string hashCode(const PtxModule &M, const PtxItem &Kernel,
                      llvm::ArrayRef<std::string> PtxasFlags);
 
+/// \p Code with a multiply and an add in the place of each fused pair. ptxas
+/// fuses others unless it has --fmad=false.
+std::string unfuse(llvm::StringRef Code);
+
 /// The directive that limits a kernel's registers. It goes before the body.
 std::string getCapDirective(unsigned Registers);
 

@@ -67,20 +67,12 @@ static uint64_t getResidentWarps(unsigned Registers) {
   return RegistersOfLane / alignTo(std::max(Registers, LeastThatCount), 8);
 }
 
-/// The tuner timed a miss with clang's general code beside the version. That
-/// vouches for nvcc's code only while it gets as much room. Empty if it does.
-static StringRef findCostOfMiss(const Replacement &R, const PtxasResult &Both,
-                                const PtxasResult &Alone) {
-  if (R.ForMisses.empty())
-    return "";
-  if (Both.SharedBytes > Alone.SharedBytes)
-    return "needs more shared memory";
-  if (Both.SpillBytes > Alone.SpillBytes)
-    return "spills more";
-  if (getResidentWarps(Both.Registers) <
-      getResidentWarps(std::max<unsigned>(Alone.Registers, R.MissRegisters)))
-    return "needs more registers than were measured";
-  return "";
+/// The tuner has timed the version beside nvcc's code, but other flags or
+/// another nvcc can have changed that code since.
+static bool leavesFewerWarpsThanMeasured(const Replacement &R,
+                                         const PtxasResult &Both) {
+  return !R.ForMisses.empty() &&
+         getResidentWarps(Both.Registers) < getResidentWarps(R.MissRegisters);
 }
 
 /// Makes \p Image, and gives its PTX in \p Text. Says whether any kernel in it
@@ -106,7 +98,15 @@ Expected<bool> Swap::assemble(Job J, const Cubin &Image, std::string &Text) {
     std::vector<Replacement> Next;
     for (Replacement &R : Kept) {
       const PtxasResult Mine = Ours.lookup(R.Theirs->Name);
-      if (R.ForMisses.empty() && !mayStopLaunches(R, Mine)) {
+      if (leavesFewerWarpsThanMeasured(R, Mine)) {
+        record(*R.Theirs, Image.Arch,
+               "with nvcc's code beside its version it needs more registers "
+               "than were measured",
+               /*IsOutdated=*/true);
+        HasChanged = true;
+        continue;
+      }
+      if (!mayStopLaunches(R, Mine)) {
         Next.push_back(R);
         continue;
       }
@@ -115,14 +115,6 @@ Expected<bool> Swap::assemble(Job J, const Cubin &Image, std::string &Text) {
                             .moveInto(OfNvcc))
           return Err;
       const PtxasResult Theirs = OfNvcc->lookup(R.Theirs->Name);
-      if (const StringRef Cost = findCostOfMiss(R, Mine, Theirs);
-          !Cost.empty()) {
-        record(*R.Theirs, Image.Arch,
-               "with nvcc's code beside its version it " + Cost +
-                   ", so other launches could be slower");
-        HasChanged = true;
-        continue;
-      }
       const unsigned Limit = getRegisterLimit(R, Theirs.Registers);
       const bool NeedsMoreShared =
           Mine.SharedBytes > Theirs.SharedBytes &&

@@ -2,7 +2,6 @@
 
 #include "Swap.h"
 #include "ConvergentUnroll/Tuning/Fingerprint.h"
-#include "TwoBodies.h"
 #include "common/Ptx/KernelPtx.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -80,8 +79,7 @@ Expected<const PtxModule *> Swap::finish(const KernelCompiler &Clang,
   KernelCompiler::Request R = {Files.create("bc")};
   R.Choices = std::move(Choices);
   R.ChecksLaunches = !Tuning;
-  // Flags are for a second compile, whose remarks would repeat the first's.
-  R.Remarks = Flags.empty() ? &errs() : nullptr;
+  R.Remarks = &errs();
   R.Flags = std::move(Flags);
   if (Error Err = writeKernels(Kernels, R.Bitcode))
     return Err;
@@ -133,7 +131,16 @@ Error Swap::compileTuned(const KernelCompiler &Clang, const Function &Kernel) {
     return Error::success();
   }
 
-  Expected<const PtxModule *> From = finish(Clang, &Kernel, {*Entry});
+  const bool IsVersion = !Entry->Facts.empty();
+  if (IsVersion && !Entry->MissRegisters) {
+    record(Theirs, Code.Arch,
+           "its version was measured beside clang's code, and not nvcc's",
+           /*IsOutdated=*/true);
+    return Error::success();
+  }
+  Expected<const PtxModule *> From =
+      finish(Clang, &Kernel, {*Entry},
+             IsVersion ? getFlagsToSpliceVersion() : Arguments());
   if (!From)
     return From.takeError();
   const PtxItem &Ours = *(*From)->find(Kernel.getName());
@@ -143,16 +150,8 @@ Error Swap::compileTuned(const KernelCompiler &Clang, const Function &Kernel) {
            /*IsOutdated=*/true);
     return Error::success();
   }
-  // The same again, with a jump to nvcc's code in the place of clang's general.
-  const bool IsVersion = !Entry->Facts.empty();
-  if (IsVersion)
-    if (Error Err = finish(Clang, &Kernel, {*Entry},
-                           {"-mllvm", "-convergent-unroll-miss-asm=bra.uni " +
-                                          MissLabel.str() + ";"})
-                        .moveInto(*From))
-      return Err;
-  Expected<Replacement> R = Joiner->plan(
-      Theirs, **From, *(*From)->find(Kernel.getName()), getInterface(Kernel));
+  Expected<Replacement> R =
+      Joiner->plan(Theirs, **From, Ours, getInterface(Kernel));
   if (!R)
     return R.takeError();
   if (IsVersion) {

@@ -4,8 +4,8 @@
 #define CONVERGENTUNROLL_UNROLL_NVCC_SWAP_SWAP_H
 
 #include "Images.h"
-#include "Splice.h"
 #include "common/Clang/KernelCompiler.h"
+#include "common/Splice/Splice.h"
 #include "llvm/ADT/SetVector.h"
 #include <list>
 
@@ -68,9 +68,9 @@ private:
   llvm::SetVector<const tools::PtxItem *> Wanted;
   /// Those that an entry of the tuning file seems to be about.
   llvm::SetVector<const tools::PtxItem *> Subjects;
-  std::optional<Splicer> Joiner;
+  std::optional<tools::Splicer> Joiner;
   std::list<tools::PtxModule> Modules;
-  std::vector<Replacement> Replacements;
+  std::vector<tools::Replacement> Replacements;
   tools::Scratch Files;
 };
 

@@ -48,46 +48,51 @@ Expected<std::string> Assembler::getVersion(const PreparedKernel &K) {
   return Version;
 }
 
-Error Assembler::assemble(const PreparedKernel &K, Trial &T) const {
-  std::string Path = Folder.getCodePath(T.Setting.Code);
-  if (T.Setting.MaxRegisters) {
-    // This directive is all that a cap in the tuning file adds to the PTX.
-    auto Buffer = tools::readFile(Path);
-    if (!Buffer)
-      return Buffer.takeError();
-    const StringRef Text = (*Buffer)->getBuffer();
-    const size_t Body = Text.find("\n{", Text.find(".entry " + K.Symbol + "("));
-    Path = T.Cubin + ".ptx";
-    if (Error Err = tools::writeFile(Path, [&](raw_ostream &OS) {
-          OS << Text.take_front(Body)
-             << tools::getCapDirective(T.Setting.MaxRegisters)
-             << Text.substr(Body);
-        }))
-      return Err;
+Error Assembler::assembleOne(const PreparedKernel &K, Trial &T) const {
+  auto Buffer = tools::readFile(Folder.getCodePath(T.Setting.Code));
+  if (!Buffer)
+    return Buffer.takeError();
+  std::string Text = (*Buffer)->getBuffer().str();
+  tools::Job J = getJob(K);
+  // This directive is all that a cap in the tuning file adds to the PTX.
+  if (const size_t Body =
+          Text.find("\n{", Text.find(".entry " + K.Symbol + "("));
+      T.Setting.MaxRegisters && Body != std::string::npos)
+    Text.insert(Body, tools::getCapDirective(T.Setting.MaxRegisters));
+  if (T.IsUnfused) {
+    Text = tools::unfuse(Text);
+    J.PtxasFlags.emplace_back("--fmad=false");
   }
-  Expected<PtxasResults> Kernels = tools::assemble(getJob(K), Path, T.Cubin);
+  const std::string Path = T.Cubin + ".ptx";
+  if (Error Err = tools::writeFile(Path, [&](raw_ostream &OS) { OS << Text; }))
+    return Err;
+  Expected<PtxasResults> Kernels = tools::assemble(J, Path, T.Cubin);
   if (!Kernels)
     return Kernels.takeError();
   T.Resources = Kernels->lookup(K.Symbol);
   return Error::success();
 }
 
-void Assembler::assemble(Contest &C) {
+std::vector<Trial *> Assembler::assemble(const PreparedKernel &K,
+                                         ArrayRef<Trial *> Trials) {
   std::vector<Trial *> New;
   DefaultThreadPool Pool(hardware_concurrency(options::Threads));
-  for (Trial &T : C.Trials) {
-    if (!T.Cubin.empty())
+  for (Trial *T : Trials) {
+    if (!T->Cubin.empty())
       continue;
-    T.Cubin = formatv("{0}/{1}.cubin", Directory, Cubins++);
-    New.push_back(&T);
-    Pool.async([&, Mine = &T] {
-      if (Error Err = assemble(C.Kernel, *Mine))
-        Mine->judge(Verdict::Dropped, toString(std::move(Err)));
+    T->Cubin = formatv("{0}/{1}.cubin", Directory, Cubins++);
+    New.push_back(T);
+    Pool.async([&, T] {
+      if (Error Err = assembleOne(K, *T))
+        T->judge(Verdict::Dropped, toString(std::move(Err)));
     });
   }
   Pool.wait();
+  return New;
+}
 
-  for (Trial *T : New) {
+void Assembler::assemble(Contest &C) {
+  for (Trial *T : assemble(C.Kernel, to_vector(make_pointer_range(C.Trials)))) {
     // A build that has a name is measured whatever it takes.
     const bool IsNamed = !T->Setting.Name.empty();
     const PtxasResult &R = T->Resources;

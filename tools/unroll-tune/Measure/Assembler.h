@@ -18,6 +18,11 @@ public:
   /// those that spill badly or could not launch.
   void assemble(Contest &C);
 
+  /// Assembles each of \p Trials that is not yet, and drops those that fail.
+  /// Gives the ones that were new.
+  std::vector<Trial *> assemble(const PreparedKernel &K,
+                                llvm::ArrayRef<Trial *> Trials);
+
   /// Such as "13.0.88". Fails if there is no ptxas for \p K.
   llvm::Expected<std::string> getVersion(const PreparedKernel &K);
 
@@ -25,7 +30,7 @@ public:
   std::vector<unsigned> getCaps(const Contest &C, const Trial &T) const;
 
 private:
-  llvm::Error assemble(const PreparedKernel &K, Trial &T) const;
+  llvm::Error assembleOne(const PreparedKernel &K, Trial &T) const;
 
   const Prepared &Folder;
   tools::Scratch Files;

@@ -2,6 +2,7 @@
 
 #include "Contest.h"
 #include "ConvergentUnroll/Target/Occupancy.h"
+#include "Options.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -11,15 +12,18 @@ using namespace llvm;
 using namespace convergent_unroll;
 using namespace convergent_unroll::tune;
 
-/// A smaller gain is not worth an entry that must be kept up.
-static constexpr double LeastGain = 1.03;
 /// How much slower one sample may get for the sake of the others.
 static constexpr double MostLoss = 1.03;
 
 StringRef tune::getName(Verdict V) {
-  static constexpr StringLiteral Names[] = {"untried", "same",    "differs",
-                                            "dropped", "trapped", "hung"};
+  static constexpr StringLiteral Names[] = {
+      "untried", "same", "rounds", "differs", "dropped", "trapped", "hung"};
   return Names[static_cast<unsigned>(V)];
+}
+
+bool Trial::isCorrect() const {
+  return Result == Verdict::Same ||
+         (Result == Verdict::Rounds && options::AllowsRounding);
 }
 
 void Trial::judge(Verdict V, const Twine &Why) {
@@ -34,6 +38,8 @@ Contest::Contest(PreparedKernel Kernel, std::vector<Sample> Samples)
       Skipped(this->Kernel.Skipped) {
   Own.Setting.Name = Own.Setting.Code = "program";
   Own.Samples.resize(this->Samples.size());
+  Nvcc.Setting.Name = "nvcc's code";
+  Nvcc.Setting.Code = this->Kernel.NvccCode;
   for (const Candidate &C : this->Kernel.Candidates)
     add(C);
 }
@@ -54,12 +60,17 @@ Trial &Contest::add(const Candidate &C) {
   return T;
 }
 
-const Candidate *Contest::findCandidate(const Choices &Loops,
-                                        const LaunchFacts &Facts) const {
+const Candidate *Contest::findCandidate(const Recipe &R) const {
   for (const Candidate &C : drop_begin(Kernel.Candidates))
-    if (C.Loops == Loops && C.Facts == Facts)
+    if (R == C)
       return &C;
   return nullptr;
+}
+
+bool Contest::isLong(size_t Sample) const {
+  constexpr double LongMicroseconds = 5000;
+  const std::vector<double> &Runs = Own.Samples[Sample].Screening;
+  return !Runs.empty() && Runs.front() > LongMicroseconds;
 }
 
 bool Contest::isScreened() const {
@@ -151,6 +162,7 @@ std::string Contest::describe(const Candidate &C) const {
                             Where.Line, Choice));
     LastFile = File;
   }
+  append_range(Parts, C.Options);
   if (C.MaxRegisters)
     Parts.push_back(formatv("{0} registers", C.MaxRegisters));
   if (C.Facts.empty())
@@ -164,6 +176,7 @@ double tune::getHandicap(const Candidate &C) {
   double Handicap = C.MaxRegisters ? 1.01 : 1;
   for (const std::string &Choice : make_second_range(C.Loops))
     Handicap += StringRef(Choice).contains(':') ? 0.004 : 0.001;
+  Handicap += 0.01 * C.Options.size();
   if (!C.Facts.empty())
     Handicap *= LeastGainOfFact;
   if (any_of(C.Facts, isExact))

@@ -11,6 +11,8 @@
 
 namespace convergent_unroll::tune {
 
+/// A smaller gain is not worth an entry that must be kept up.
+inline constexpr double LeastGain = 1.03;
 /// A fact that buys less is not assumed.
 inline constexpr double LeastGainOfFact = 1.02;
 /// Of the program's own kernel, for a launch that fails a version's test.
@@ -21,6 +23,9 @@ enum class Verdict : std::uint8_t {
   Untried,
   /// It leaves the very bytes that the program's own kernel leaves.
   Same,
+  /// It fuses other multiplies and adds, or its floating-point atomics come in
+  /// another order.
+  Rounds,
   Differs,
   /// It spills badly, or cannot be assembled, loaded or launched.
   Dropped,
@@ -41,6 +46,9 @@ struct Trial {
   /// The same code with a test that fails. A version can be chosen only if it
   /// has one.
   Trial *Miss = nullptr;
+  /// The same code with no multiply fused to an add, once that is needed.
+  std::unique_ptr<Trial> Unfused;
+  bool IsUnfused = false;
 
   /// The microseconds of each run of one sample.
   struct Times {
@@ -49,7 +57,8 @@ struct Trial {
   };
   std::vector<Times> Samples;
 
-  bool isCorrect() const { return Result == Verdict::Same; }
+  /// Whether its results let it be chosen.
+  bool isCorrect() const;
   bool canRun() const { return Result < Verdict::Dropped; }
   /// False for code that was only a step in the search for a version.
   bool isOffered() const { return Setting.Facts.empty() || Miss; }
@@ -71,31 +80,38 @@ struct Contest {
   std::vector<Message> Cooperative;
   std::string Card;
   HeldFacts Held;
-  /// The launches that those are known to hold for. A graph's are not seen.
+  /// The launches that those are known to hold for. Those in a conditional node
+  /// of a graph are not seen.
   uint64_t CoveredPercent = 0;
 
   /// Why nothing more is measured.
   std::string Skipped;
-  /// Whether the program's kernel leaves different memory from run to run.
-  bool Varies = false;
 
   std::deque<Trial> Trials;
   /// The code that the program holds.
   Trial Own;
+  /// nvcc's PTX, assembled here, if the kernel has it. It is never chosen.
+  Trial Nvcc;
+  /// What did not compile, or gave too much code.
+  std::vector<Recipe> LeftOut;
   /// Those that are measured a second time, the most promising first.
   std::optional<std::vector<Trial *>> Finalists;
 
   /// The trial of the code that \p C gives, which is added if it is new.
   Trial &add(const Candidate &C);
   const Trial *find(const Candidate &C) const;
-  const Candidate *findCandidate(const Choices &Loops,
-                                 const LaunchFacts &Facts = {}) const;
+  const Candidate *findCandidate(const Recipe &R) const;
   const Trial &getStock() const { return *find(Kernel.getStock()); }
   const Trial &getDefault() const { return *find(Kernel.getDefault()); }
   /// Whether a tuning file can ask for \p T, and its largest block is enough.
   bool canShip(const Trial &T) const;
   bool fitsLargestBlock(const Trial &T) const;
 
+  /// Whether the program's kernel differs from run to run by more than
+  /// rounding.
+  bool varies() const { return Own.Result == Verdict::Differs; }
+  /// Whether one run says enough to screen by, and three to confirm.
+  bool isLong(size_t Sample) const;
   bool isScreened() const;
   bool isMeasured() const;
   bool isOver() const { return !Skipped.empty() || isMeasured(); }

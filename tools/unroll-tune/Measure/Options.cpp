@@ -41,6 +41,14 @@ cl::opt<CacheState> options::Cache(
     cl::values(clEnumValN(CacheState::Warm, "warm",
                           "The kernel's arrays, if they fit (default)"),
                clEnumValN(CacheState::Cold, "cold", "None of its data")));
+cl::opt<bool> options::AllowsRounding(
+    "allow-rounding", cl::cat(Category),
+    cl::desc("Also choose code whose results differ only by fused multiplies "
+             "and adds, or by the order of floating-point atomics"));
+cl::opt<bool> options::TriesFacts(
+    "facts", cl::init(true), cl::cat(Category),
+    cl::desc(
+        "Specialise kernels for what their launches share (default: true)"));
 cl::opt<bool> options::FirstLaunch(
     "first-launch", cl::cat(Category),
     cl::desc("Take no profile: measure each kernel's first launch, and stop "

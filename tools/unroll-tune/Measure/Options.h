@@ -20,6 +20,8 @@ extern llvm::cl::opt<std::string> Kernel;
 extern llvm::cl::opt<double> Budget;
 extern llvm::cl::opt<double> Timeout;
 extern llvm::cl::opt<CacheState> Cache;
+extern llvm::cl::opt<bool> AllowsRounding;
+extern llvm::cl::opt<bool> TriesFacts;
 extern llvm::cl::opt<bool> FirstLaunch;
 extern llvm::cl::opt<std::string> Lock;
 extern llvm::cl::opt<unsigned> Threads;

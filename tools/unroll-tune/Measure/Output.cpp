@@ -43,18 +43,44 @@ static std::string formatTime(double Microseconds) {
                                : formatv("{0:f1} us", Microseconds).str();
 }
 
-/// Says what insisting on the program's bits has cost, if anything.
-static void printDifferences(raw_ostream &OS, const Decision &D) {
-  const Contest &C = *D.Of;
+static const Trial *findFastest(const Contest &C, Verdict Result) {
   const Trial *Fastest = nullptr;
   for (const Trial &T : C.Trials)
-    if (T.Result == Verdict::Differs && C.canShip(T) && C.estimate(T) &&
+    if (T.Result == Result && C.canShip(T) && C.estimate(T) &&
         (!Fastest || C.estimate(T) < C.estimate(*Fastest)))
       Fastest = &T;
+  return Fastest;
+}
+
+/// The speed-up that --allow-rounding would give, if that is clearly more.
+static std::optional<double> getSpeedWithRounding(const Decision &D) {
+  const Contest &C = *D.Of;
+  const Trial *Fastest = findFastest(C, Verdict::Rounds);
+  if (options::AllowsRounding || !Fastest)
+    return std::nullopt;
+  const double Time = *C.estimate(*Fastest);
+  if (Time * LeastGain > *C.estimate(D.Code ? *D.Code : C.Own))
+    return std::nullopt;
+  return *C.estimate(C.Own) / Time;
+}
+
+/// Says what insisting on the program's result has cost, if anything.
+static void printDifferences(raw_ostream &OS, const Decision &D) {
+  const Contest &C = *D.Of;
+  const std::string Name = getShortName(C.Kernel.Symbol);
+  if (D.Code && D.Code->Result == Verdict::Rounds)
+    OS << Name << ": the chosen code rounds differently\n";
+  else if (C.Own.Result == Verdict::Rounds && !options::AllowsRounding)
+    OS << Name
+       << ": its floating-point atomics do not repeat their result, so "
+          "only --allow-rounding can change it\n";
+  const Trial *Fastest = findFastest(C, Verdict::Differs);
   if (!Fastest)
     return;
-  OS << getShortName(C.Kernel.Symbol) << ": ";
-  if (none_of(C.Trials, std::mem_fn(&Trial::isCorrect)))
+  OS << Name << ": ";
+  if (none_of(C.Trials, [](const Trial &T) {
+        return T.Result == Verdict::Same || T.Result == Verdict::Rounds;
+      }))
     OS << "every candidate's result differs from the program's; the fastest";
   else
     OS << "some candidates' results differ from the program's; the fastest of "
@@ -71,7 +97,7 @@ static void printNotes(raw_ostream &OS, ArrayRef<const Contest *> Contests) {
          << ": skipped: " << C->Skipped << '\n';
       continue;
     }
-    if (C->Varies)
+    if (C->varies())
       OS << Name << ": it does not repeat its own result\n";
     else if (none_of(C->Trials, std::mem_fn(&Trial::canRun)))
       OS << Name << ": no candidate can run: " << C->getDefault().Problem
@@ -101,6 +127,11 @@ void tune::printTable(raw_ostream &OS, ArrayRef<Decision> Decisions,
                     formatRatio(C.total(C.getStock()), D.getTime()),
                     formatRatio(C.total(C.Own), D.getTime()),
                     D.Code ? C.describe(D.getSetting()) : "unchanged"});
+  }
+  if (any_of(Decisions, getSpeedWithRounding)) {
+    Rows.front().insert(std::prev(Rows.front().end()), "--allow-rounding");
+    for (auto [R, D] : zip(drop_begin(Rows), Decisions))
+      R.insert(std::prev(R.end()), formatRatio(getSpeedWithRounding(D), 1));
   }
   printRows(OS, Rows, /*EndsInText=*/true);
   for (const Decision &D : Decisions)
@@ -146,6 +177,7 @@ static json::Value getTrialJSON(const Contest &C, const Candidate &Setting,
   }
   return json::Object{{"name", C.describe(Setting)},
                       {"loops", toObject(Setting.Loops)},
+                      {"options", json::Array(Setting.Options)},
                       {"max_registers", Setting.MaxRegisters},
                       {"facts", formatFacts(Setting.Facts)},
                       {"miss_us", T.Miss ? C.total(*T.Miss) : std::nullopt},
@@ -186,7 +218,7 @@ void tune::printResults(raw_ostream &OS, ArrayRef<Decision> Decisions,
                         {"share", C->Share},
                         {"measured", C->isMeasured()},
                         {"skipped", C->Skipped},
-                        {"varies", C->Varies},
+                        {"varies", C->varies()},
                         {"loops", C->Kernel.Loops},
                         {"samples", std::move(Samples)},
                         {"candidates", std::move(Candidates)}};

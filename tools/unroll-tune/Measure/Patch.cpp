@@ -41,12 +41,16 @@ static std::map<tools::Location, Wishes> getWishes(const TuningFile &Tuning) {
     else if (!Kernel.Facts.empty())
       warning() << "the patch leaves out " << getShortName(Kernel.Name)
                 << ": no pragma expresses what it assumes\n";
+    else if (!Kernel.Options.empty())
+      warning() << "the patch leaves out " << getShortName(Kernel.Name)
+                << ": no pragma expresses its options\n";
     for (const TunedLoop &Loop : Kernel.Loops) {
       std::string File = tools::resolvePath(Tuning.Directory, Loop.Source);
       if (!sys::fs::exists(File))
         File = Loop.Source;
       Wishes &W = Places[{File, unsigned(Loop.Line), unsigned(Loop.Column)}];
-      if (!Loop.Choice || Kernel.MaxRegisters || !Kernel.Facts.empty()) {
+      if (!Loop.Choice || Kernel.MaxRegisters || !Kernel.Facts.empty() ||
+          !Kernel.Options.empty()) {
         W.Pragmas.insert("");
         continue;
       }

@@ -72,6 +72,7 @@ void PausedLaunch::begin(const std::string &HelpersPath) {
            {"cooperative", std::move(Cooperative)},
            {"loads_pointers", K.LoadsPointers},
            {"prints", K.Prints},
+           {"atomic_bytes", K.AtomicBytes},
            {"warm", options::Cache == CacheState::Warm},
            {"helpers", HelpersPath}});
   if (Answer)
@@ -94,14 +95,21 @@ void PausedLaunch::load(const std::vector<Trial *> &Trials) {
           T->judge(Verdict::Dropped, Problems->text(getCodeName(*T)));
 }
 
-std::optional<PausedLaunch::Run> PausedLaunch::run(Trial &T, bool Check) {
+std::optional<PausedLaunch::Run> PausedLaunch::run(Trial &T,
+                                                   const Trial *Standard) {
   if (!isUsable() || !T.canRun())
     return std::nullopt;
   const std::optional<Message> Answer =
-      ask({{"command", "run"}, {"name", getCodeName(T)}, {"check", Check}}, &T);
+      ask({{"command", "run"},
+           {"name", getCodeName(T)},
+           {"against", Standard ? getCodeName(*Standard) : ""}},
+          &T);
   if (!Answer)
     return std::nullopt;
-  return Run{Answer->number("us"), Answer->flag("same")};
+  return Run{Answer->number("us"), !Standard               ? Verdict::Untried
+                                   : Answer->flag("same")  ? Verdict::Same
+                                   : Answer->flag("close") ? Verdict::Rounds
+                                                           : Verdict::Differs};
 }
 
 bool PausedLaunch::resume() { return !IsLost && ask({{"command", "resume"}}); }

@@ -22,14 +22,17 @@ public:
 
   struct Run {
     double Microseconds;
-    /// False unless the results were checked.
-    bool IsSame;
+    /// Untried unless the results were checked. Only floating-point atomics
+    /// give Rounds.
+    Verdict Result;
   };
-  std::optional<Run> run(Trial &T, bool Check);
+  /// Holds the results against those of \p Standard, if there is one.
+  std::optional<Run> run(Trial &T, const Trial *Standard = nullptr);
 
   /// Lets the program go on. Fails if it cannot, and must be stopped.
   bool resume();
 
+  bool hasLoaded(const Trial &T) const { return Loaded.contains(&T); }
   bool isUsable() const { return !IsLost && C.Skipped.empty(); }
 
 private:

@@ -12,7 +12,7 @@ using namespace llvm;
 using namespace convergent_unroll;
 using namespace convergent_unroll::tune;
 
-static constexpr int64_t Format = 2;
+static constexpr int64_t Format = 3;
 static constexpr StringLiteral ListName = "candidates.json";
 
 namespace convergent_unroll::tune {
@@ -51,15 +51,19 @@ static bool fromJSON(const json::Value &V, TunableLoop &Loop, json::Path P) {
 }
 
 static json::Value toJSON(const Candidate &C) {
-  return json::Object{
-      {"name", C.Name}, {"loops", toObject(C.Loops)}, {"code", C.Code}};
+  return json::Object{{"name", C.Name},
+                      {"loops", toObject(C.Loops)},
+                      {"options", json::Array(C.Options)},
+                      {"code", C.Code}};
 }
 
 static bool fromJSON(const json::Value &V, Candidate &C, json::Path P) {
   json::ObjectMapper O(V, P);
+  std::vector<std::string> Options;
   if (!O || !O.map("name", C.Name) || !O.map("loops", C.Loops) ||
-      !O.map("code", C.Code))
+      !O.map("options", Options) || !O.map("code", C.Code))
     return false;
+  C.Options = {Options.begin(), Options.end()};
   const bool IsValid =
       !StringRef(C.Code).contains('/') && all_of(C.Loops, [](const auto &Loop) {
         return isLoopKey(Loop.first) && parseChoice(Loop.second);
@@ -82,6 +86,8 @@ static json::Value toJSON(const PreparedKernel &K) {
                       {"padded_parameters", K.PaddedParameters},
                       {"loads_pointers", K.LoadsPointers},
                       {"prints", K.Prints},
+                      {"atomic_bytes", K.AtomicBytes},
+                      {"nvcc_code", K.NvccCode},
                       {"bound_registers", K.BoundRegisters},
                       {"loops", K.Loops},
                       {"candidates", K.Candidates}};
@@ -96,11 +102,14 @@ static bool fromJSON(const json::Value &V, PreparedKernel &K, json::Path P) {
         O.map("padded_parameters", K.PaddedParameters) &&
         O.map("fingerprint", K.Fingerprint) &&
         O.map("loads_pointers", K.LoadsPointers) && O.map("prints", K.Prints) &&
+        O.map("atomic_bytes", K.AtomicBytes) &&
+        O.map("nvcc_code", K.NvccCode) &&
         O.map("bound_registers", K.BoundRegisters) && O.map("loops", K.Loops) &&
         O.map("candidates", K.Candidates)))
     return false;
-  const bool IsComplete =
-      !K.Files.empty() && (!K.Skipped.empty() || K.Candidates.size() >= 2);
+  const bool IsComplete = !K.Files.empty() &&
+                          (!K.Skipped.empty() || K.Candidates.size() >= 2) &&
+                          !StringRef(K.NvccCode).contains('/');
   if (!IsComplete)
     P.report("expected a file and two candidates");
   return IsComplete;
@@ -157,7 +166,7 @@ void Prepared::add(PreparedKernel K) {
       Same->Files.push_back(File);
 }
 
-TunedKernel PreparedKernel::getEntry(const Candidate &Chosen) const {
+TunedKernel PreparedKernel::getEntry(const Recipe &Chosen) const {
   TunedKernel Entry = {Symbol, Arch, *min_element(Files), Fingerprint};
   for (const TunableLoop &Loop : Loops) {
     const auto Found = Chosen.Loops.find(Loop.Key);
@@ -169,6 +178,7 @@ TunedKernel PreparedKernel::getEntry(const Candidate &Chosen) const {
                            Loop.SourceHash, Loop.Trips});
   }
   Entry.Facts = Chosen.Facts;
+  Entry.Options = {Chosen.Options.begin(), Chosen.Options.end()};
   return Entry;
 }
 

@@ -15,6 +15,7 @@
 #include "common/Process/Process.h"
 #include "llvm/Support/JSON.h"
 #include <map>
+#include <set>
 
 namespace convergent_unroll::tune {
 
@@ -43,20 +44,36 @@ struct Parameter {
   std::string Name;
 };
 
-/// One way to compile a kernel. Several may give the same code.
-struct Candidate {
-  /// "stock", "default", a name given to --compare, or else empty.
-  std::string Name;
-  Choices Loops;
-  /// The PTX file's name.
-  std::string Code;
-  /// 0 for no cap.
-  unsigned MaxRegisters = 0;
+/// All that decides a candidate's PTX.
+struct Recipe {
+  Choices Loops = {};
+  /// See KernelOptions.h.
+  std::set<std::string> Options = {};
   /// What its version assumes. Facts come from a profile, so a folder has none.
   LaunchFacts Facts = {};
 
+  bool operator==(const Recipe &Other) const {
+    return std::tie(Loops, Options, Facts) ==
+           std::tie(Other.Loops, Other.Options, Other.Facts);
+  }
+  Recipe withFacts(LaunchFacts New) const {
+    return {Loops, Options, std::move(New)};
+  }
+};
+
+/// One way to compile a kernel. Several may give the same code.
+struct Candidate : Recipe {
+  /// "stock", "default", a name given to --compare, or else empty.
+  std::string Name = "";
+  /// The PTX file's name.
+  std::string Code = "";
+  /// If that file has nvcc's code behind a version, the one with clang's part.
+  std::string ClangsPart = "";
+  /// 0 for no cap.
+  unsigned MaxRegisters = 0;
+
   Candidate withCap(unsigned Cap) const {
-    return {"", Loops, Code, Cap, Facts};
+    return {*this, "", Code, ClangsPart, Cap};
   }
 };
 
@@ -79,6 +96,14 @@ struct PreparedKernel {
   std::vector<uint64_t> PaddedParameters;
   bool LoadsPointers = false;
   bool Prints = false;
+  /// The size of the floating-point numbers that it adds atomically; 0 if there
+  /// are none, or if they are of several sizes.
+  uint64_t AtomicBytes = 0;
+  /// Whether it still calls a function once it is optimised.
+  bool HasCalls = false;
+  /// The PTX file with nvcc's code for it, under clang's names. Empty unless it
+  /// is built with nvcc, and the launcher could swap it.
+  std::string NvccCode;
   /// The registers that its launch bounds permit, below which a cap must be; 0
   /// without bounds.
   uint64_t BoundRegisters = 0;
@@ -94,7 +119,7 @@ struct PreparedKernel {
   const Candidate &getStock() const { return Candidates[0]; }
   const Candidate &getDefault() const { return Candidates[1]; }
   /// The entry of a tuning file that asks for \p Chosen.
-  TunedKernel getEntry(const Candidate &Chosen) const;
+  TunedKernel getEntry(const Recipe &Chosen) const;
 };
 
 struct Prepared {

@@ -32,8 +32,7 @@ void KernelProfile::add(const Message &Launches) {
   const Group New = {Launches.shape(), int64_t(Launches.number("index")),
                      Launches.number("count"), Launches.number("us")};
   Microseconds += New.Microseconds;
-  if (!Launches.flag("graph"))
-    Groups.push_back(New);
+  Groups.push_back(New);
 }
 
 std::vector<Sample> KernelProfile::chooseSamples() const {
@@ -82,14 +81,12 @@ std::vector<Sample> KernelProfile::chooseSamples() const {
     FindNearest(Light.Centre)->Microseconds += Light.Microseconds;
   }
 
-  // Launches in graphs are taken to be like the others.
   std::vector<Sample> Samples;
   Samples.reserve(Clusters.size());
   for (const auto &[Centre, Share, Alike] : Clusters)
-    Samples.push_back(
-        {Centre.Size, Centre.Index,
-         Share / Total * Microseconds / (Centre.Microseconds / Centre.Count),
-         Alike / Microseconds});
+    Samples.push_back({Centre.Size, Centre.Index,
+                       Share / (Centre.Microseconds / Centre.Count),
+                       Alike / Total});
   return Samples;
 }
 

@@ -36,7 +36,6 @@ public:
 
   /// Launches that differ in shape or length, the heaviest first, until those
   /// like them take 90% of the kernel's time.
-  /// There are none if the kernel runs only in graphs.
   std::vector<Sample> chooseSamples() const;
 
   std::string Arch;

@@ -2,8 +2,8 @@
 //
 // 1. Screen: check and time each prepared candidate, at every sample.
 // 2. Refine, at the heaviest sample: change the best candidate one loop at a
-//    time, then try register caps on the best few, and then facts of the
-//    launches.
+//    time and then one option at a time, try register caps on the best few,
+//    and then facts of the launches.
 // 3. Confirm: time the best few again, in turns with the program's kernel,
 //    since the fastest of many noisy times is partly luck.
 //
@@ -14,16 +14,12 @@
 #include "Search.h"
 #include "Options.h"
 #include "VersionSearch.h"
+#include "common/Clang/KernelOptions.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
 using namespace convergent_unroll::tune;
-
-static cl::opt<bool> TriesFacts(
-    "facts", cl::init(true), cl::cat(options::Category),
-    cl::desc(
-        "Specialise kernels for what their launches share (default: true)"));
 
 /// The parts of a sample's budget by which screening and refining must end.
 static constexpr double ScreeningPart = 0.55;
@@ -32,15 +28,13 @@ static constexpr double RefiningPart = 0.8;
 static constexpr size_t LeastScreened = 10;
 static constexpr size_t MostRefinedLoops = 8;
 static constexpr size_t MostFinalists = 3;
-/// Above this, one run says enough to screen by, and three to confirm.
-static constexpr double LongMicroseconds = 5000;
 
 namespace {
 class Visit {
 public:
   Visit(Contest &C, size_t Index, PausedLaunch &Launch, Workshop &Tools)
       : C(C), Index(Index), S(C.Samples[Index]), Tools(Tools), Launch(Launch),
-        Stock(C.add(C.Kernel.getStock())),
+        Judge(C, Index, Launch, Tools), Stock(C.add(C.Kernel.getStock())),
         Default(C.add(C.Kernel.getDefault())) {}
 
   void run();
@@ -52,16 +46,13 @@ private:
   std::vector<double> &getScreening(Trial &T) const {
     return T.Samples[Index].Screening;
   }
-  bool isLong() const {
-    return !getScreening(C.Own).empty() &&
-           getScreening(C.Own).front() > LongMicroseconds;
-  }
+  bool isLong() const { return C.isLong(Index); }
 
-  void checkProgram(unsigned Runs);
   void check(Trial &T);
   void screen(double Part);
   std::vector<Trial *> rank() const;
   void refineLoops();
+  void refineOptions();
   void refineRegisters();
   Trial *findBestWithoutFacts() const;
   std::vector<Trial *> chooseFinalists() const;
@@ -72,36 +63,17 @@ private:
   Sample &S;
   Workshop &Tools;
   PausedLaunch &Launch;
+  Referee Judge;
   Trial &Stock;
   Trial &Default;
-  bool DoubtedProgram = false;
 };
 } // namespace
-
-/// Compares the program's kernel with itself.
-void Visit::checkProgram(unsigned Runs) {
-  for (unsigned I = 0; I < Runs; ++I)
-    if (const auto Run = Launch.run(C.Own, /*Check=*/true)) {
-      getScreening(C.Own).push_back(Run->Microseconds);
-      C.Varies |= !Run->IsSame;
-      C.Own.judge(C.Varies ? Verdict::Differs : Verdict::Same);
-    }
-  if (C.Varies && !Tools.Folder.IsComparison && C.Skipped.empty())
-    C.Skipped = "it does not repeat its own result, so no candidate can be "
-                "checked";
-}
 
 void Visit::check(Trial &T) {
   if (!getScreening(T).empty())
     return;
-  const auto Run = Launch.run(T, /*Check=*/true);
-  if (!Run)
-    return;
-  getScreening(T).push_back(Run->Microseconds);
-  T.judge(Run->IsSame ? Verdict::Same : Verdict::Differs);
-  // A race may take several runs to show.
-  if (!Run->IsSame && !std::exchange(DoubtedProgram, true) && !C.Varies)
-    checkProgram(3);
+  if (const std::optional<double> Time = Judge.check(T))
+    getScreening(T).push_back(*Time);
 }
 
 /// Gives each trial that has none a time at this sample.
@@ -114,7 +86,7 @@ void Visit::screen(double Part) {
   if (Waiting.empty())
     return;
   Launch.load(Waiting);
-  checkProgram(getScreening(C.Own).empty() ? 2 : 1);
+  Judge.checkProgram(getScreening(C.Own).empty() ? 2 : 1);
 
   size_t Screened =
       count_if(C.Trials, [&](Trial &T) { return !getScreening(T).empty(); });
@@ -128,7 +100,7 @@ void Visit::screen(double Part) {
     if (isLong() || !T->isCorrect() || Best.empty() || !C.estimate(*T) ||
         *C.estimate(*T) > 1.25 * *C.estimate(*Best.front()))
       continue;
-    if (const auto Run = Launch.run(*T, /*Check=*/false))
+    if (const auto Run = Launch.run(*T))
       getScreening(*T).push_back(Run->Microseconds);
   }
 }
@@ -150,26 +122,42 @@ void Visit::refineLoops() {
     const std::vector<Trial *> Best = rank();
     if (Best.empty() || !hasTime(RefiningPart) || !Launch.isUsable())
       return;
-    const Choices &Base = Best.front()->Setting.Loops;
-    std::vector<Candidate> Wanted;
+    const Recipe &Base = Best.front()->Setting;
+    std::vector<Recipe> Wanted;
     const auto Want = [&](const std::string &Choice) {
-      Choices Changed = Base;
+      Choices &Changed = Wanted.emplace_back(Base).Loops;
       Changed[Loop.Key] = Choice;
       if (Choice.empty())
         Changed.erase(Loop.Key);
-      if (!C.findCandidate(Changed))
-        Wanted.push_back({"", std::move(Changed), ""});
     };
     for_each(getChoices(Loop), Want);
     Want("");
-    if (const auto Now = Base.find(Loop.Key);
-        Now != Base.end() && !StringRef(Now->second).contains(':'))
+    if (const auto Now = Base.Loops.find(Loop.Key);
+        Now != Base.Loops.end() && !StringRef(Now->second).contains(':'))
       Want(Now->second + ":nobatch");
 
-    for (const Candidate &New : Tools.Compile(C.Kernel, Wanted))
-      C.add(C.Kernel.Candidates.emplace_back(New));
+    Tools.add(C, Wanted);
     screen(RefiningPart);
   }
+}
+
+void Visit::refineOptions() {
+  const Trial *Best = findBestWithoutFacts();
+  if (!Best || C.Kernel.NvccCode.empty() || !hasTime(RefiningPart) ||
+      !Launch.isUsable())
+    return;
+  using namespace tools::option;
+  std::vector<Recipe> Wanted;
+  for (const StringRef Name :
+       {Automatic, NoSinking, NoVectors, UnrollRemainder, Inline}) {
+    if (Name == Inline && !C.Kernel.HasCalls)
+      continue;
+    std::set<std::string> &Options = Wanted.emplace_back(Best->Setting).Options;
+    if (!Options.erase(Name.str()))
+      Options.emplace(Name);
+  }
+  Tools.add(C, Wanted);
+  screen(RefiningPart);
 }
 
 void Visit::refineRegisters() {
@@ -227,7 +215,7 @@ void Visit::confirm() {
   // The program's kernel goes first, so that a fault in it is not blamed on
   // another.
   if (any_of(Field, [&](Trial *T) { return getScreening(*T).empty(); }))
-    checkProgram(1);
+    Judge.checkProgram(1);
   for (Trial *T : Field) {
     check(*T);
     T->Samples[Index].Confirming.clear();
@@ -239,11 +227,12 @@ void Visit::confirm() {
        Round < LeastRounds || (Round < MostRounds && hasTime(1)); ++Round)
     for (Trial *T : Field) {
       // Code with a race may pass one check and fail the next.
-      const bool Check = Round < 2 && is_contained(*C.Finalists, T);
-      if (const auto Run = Launch.run(*T, Check)) {
-        T->Samples[Index].Confirming.push_back(Run->Microseconds);
-        if (Check && !Run->IsSame)
-          T->judge(Verdict::Differs);
+      std::vector<double> &Times = T->Samples[Index].Confirming;
+      if (Round < 2 && is_contained(*C.Finalists, T)) {
+        if (const std::optional<double> Time = Judge.check(*T))
+          Times.push_back(*Time);
+      } else if (const auto Run = Launch.run(*T)) {
+        Times.push_back(Run->Microseconds);
       }
     }
   S.IsConfirmed = Launch.isUsable();
@@ -254,12 +243,14 @@ void Visit::run() {
   if (!S.IsScreened && Launch.isUsable()) {
     screen(ScreeningPart);
     if (Index == 0 && !Tools.Folder.IsComparison && Launch.isUsable()) {
-      if (Tools.Compile)
+      if (Tools.Compile) {
         refineLoops();
+        refineOptions();
+      }
       refineRegisters();
       if (const Trial *Plain = findBestWithoutFacts();
-          Plain && Tools.Compile && TriesFacts)
-        searchVersions(C, *Plain, Launch, Tools);
+          Plain && Tools.Compile && options::TriesFacts)
+        searchVersions(C, *Plain, Launch, Judge, Tools);
     }
     S.IsScreened = Launch.isUsable();
   }

@@ -69,6 +69,7 @@ Error Session::explainIdleRun(const Program::Outcome &Run) const {
 }
 
 void Session::noteValues(const Message &M) {
+  HasHiddenLaunches |= M.text("event") == "hidden";
   if (M.text("event") == "values") {
     LaunchValues::Bytes Bytes;
     for (const std::string &Item : M.texts("bytes"))
@@ -79,7 +80,7 @@ void Session::noteValues(const Message &M) {
     SeenLaunches &Of = Seen[getPortableName(Launches.text("symbol"))];
     const uint64_t Count = Launches.number("count");
     Of.All += Count;
-    Of.Direct += Launches.flag("graph") ? 0 : Count;
+    Of.Shown += HasHiddenLaunches && Launches.flag("graph") ? 0 : Count;
   }
 }
 
@@ -151,16 +152,17 @@ Contest *Session::enter(const std::string &Name, StringRef CardArch) {
   if (HasProfile) {
     C.Share = Profile->second.Microseconds / GpuMicroseconds;
     C.Cooperative = Profile->second.Cooperative;
-    // A value that may have changed in a graph is not assumed.
+    // A value that may have changed out of sight is not assumed.
     const SeenLaunches &Launches = Seen[Name];
     C.Held = HeldFacts::find(*K, Launches.Values);
-    if (Launches.Direct < Launches.All)
+    if (Launches.Shown < Launches.All)
       C.Held.Exact = C.Held.Lasting;
     C.CoveredPercent =
-        100 * Launches.Direct / std::max<uint64_t>(Launches.All, 1);
+        100 * Launches.Shown / std::max<uint64_t>(Launches.All, 1);
   }
-  if (C.Samples.empty())
-    C.Skipped = "it is launched only from graphs";
+  if (HasProfile && Profile->second.Arch.empty())
+    C.Skipped = "it is launched only from the GPU, or by a conditional node of "
+                "a graph";
   else if (!runsOn(K->Arch, CardArch))
     C.Skipped = formatv("it was prepared for {0}, and the card is {1}", K->Arch,
                         CardArch);
@@ -201,7 +203,9 @@ bool Session::answerPause(const Message &M, Channel &Process) {
     C.NeededThreads = std::max(C.NeededThreads, getThreads(M.shape()));
   }
   PausedLaunch Launch(Process, C, C.Samples[Index]);
-  HasAdvanced |= visit(C, Index, Launch, Tools);
+  const bool HasReplayed = visit(C, Index, Launch, Tools);
+  HasAdvanced |= HasReplayed;
+  HasRunOthersTwice |= HasReplayed && M.flag("after_kernels");
   if (!WasOver && C.isMeasured()) {
     progress() << "measured " << getShortName(C.Kernel.Symbol)
                << describeCoverage(C.Samples) << '\n';
@@ -227,16 +231,17 @@ bool Session::awaitsMore() const {
 Error Session::runUntilMeasured() {
   bool IsCutShort = false;
   const auto NeedsRun = [&] {
-    // A run that was stopped has left the program's files half written.
+    // A run that was stopped has left the program's files half written, and a
+    // graph's other kernels may have done what the replay cannot see.
     if (!options::FirstLaunch)
-      return IsCutShort || awaitsMore();
+      return IsCutShort || HasRunOthersTwice || awaitsMore();
     return awaitsMore() &&
            (IsCutShort || !HasLaunched ||
             any_of(make_second_range(Contests), std::not_fn(&Contest::isOver)));
   };
   while (NeedsRun()) {
     progress() << "running " << App.getName() << " to replay its kernels\n";
-    HasAdvanced = false;
+    HasAdvanced = HasRunOthersTwice = false;
     Expected<Program::Outcome> Run =
         App.run(/*TakesProfile=*/false, [&](const Message &M, Channel &From) {
           return M.text("event") == "kernel" ? answerKernel(M, From)
@@ -296,7 +301,7 @@ Error Session::save(bool IsFinal) {
                              cantFail(Tools.Ptxas.getVersion(D.Of->Kernel)))
                         .moveInto(Update.Kernels.emplace_back()))
       return Err;
-  Expected<TuningFile> Tuning = updateTuning(Update);
+  Expected<TuningFile> Tuning = updateTuning(std::move(Update));
   if (!Tuning || !IsFinal)
     return Tuning.takeError();
   outs() << formatv("Wrote {0}; build with unroll-nvcc --tuning={0}, or with "

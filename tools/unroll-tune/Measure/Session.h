@@ -33,7 +33,7 @@ private:
   /// A kernel's launches, and how many of them have shown their values.
   struct SeenLaunches {
     LaunchValues Values;
-    uint64_t Direct = 0;
+    uint64_t Shown = 0;
     uint64_t All = 0;
   };
 
@@ -57,6 +57,10 @@ private:
   std::multimap<std::string, const PreparedKernel *> Kernels;
   double GpuMicroseconds = 0;
   bool HasLaunched = false;
+  /// Whether a graph may hold kernels whose arguments cannot be seen.
+  bool HasHiddenLaunches = false;
+  /// Whether the current run has run kernels ahead of their graph's launch.
+  bool HasRunOthersTwice = false;
   /// Whether the current run has taken any contest further.
   bool HasAdvanced = false;
   std::string SaveProblem;

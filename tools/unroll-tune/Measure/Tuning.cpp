@@ -45,12 +45,16 @@ Expected<TunedKernel> tune::getEntry(const Decision &D, const Prepared &Folder,
     return Entry;
 
   Entry.MaxRegisters = D.Code->Setting.MaxRegisters;
-  if (const Trial *Miss = D.Code->Miss) {
+  const Candidate &Chosen = D.Code->Setting;
+  if (D.Code->Miss) {
     Entry.Assumes = describeFacts(K, Entry.Facts);
     Entry.CoveredPercent = C.CoveredPercent;
-    Entry.MissRegisters = Miss->Resources.Registers;
   }
-  const std::string Path = Folder.getCodePath(D.Code->Setting.Code);
+  if (!Chosen.ClangsPart.empty())
+    Entry.MissRegisters = std::max(D.Code->Resources.Registers,
+                                   D.Code->Miss->Resources.Registers);
+  const std::string Path = Folder.getCodePath(
+      Chosen.ClangsPart.empty() ? Chosen.Code : Chosen.ClangsPart);
   Expected<tools::PtxModule> Code = tools::PtxModule::read(Path);
   if (!Code)
     return Code.takeError();
@@ -72,7 +76,7 @@ Expected<TuningFile> tune::readTuning() {
   return TuningFile::read(getTuningPath());
 }
 
-Expected<TuningFile> tune::updateTuning(ArrayRef<TuningFile> Updates) {
+Expected<TuningFile> tune::updateTuning(TuningFile Update) {
   // The file itself is replaced, so the lock is on the directory that holds it.
   SmallString<128> Real;
   if (sys::fs::real_path(getTuningPath(), Real))
@@ -81,8 +85,7 @@ Expected<TuningFile> tune::updateTuning(ArrayRef<TuningFile> Updates) {
   Expected<TuningFile> Tuning = readTuning();
   if (!Tuning)
     return Tuning;
-  for (const TuningFile &Update : Updates)
-    Tuning->merge(Update);
+  Tuning->merge(std::move(Update));
   Tuning->Directory = sys::path::parent_path(getTuningPath());
   if (Error Err = tools::writeFile(getTuningPath(),
                                    [&](raw_ostream &OS) { Tuning->write(OS); }))

@@ -16,9 +16,9 @@ llvm::Expected<TunedKernel> getEntry(const Decision &D, const Prepared &Folder,
 std::string getTuningPath();
 /// Its contents; nothing if it does not exist yet.
 llvm::Expected<TuningFile> readTuning();
-/// Merges each of \p Updates into it, and gives the outcome. Tuners that
+/// Merges \p Update into it, and gives the outcome. Tuners that
 /// write one file take turns.
-llvm::Expected<TuningFile> updateTuning(llvm::ArrayRef<TuningFile> Updates);
+llvm::Expected<TuningFile> updateTuning(TuningFile Update);
 
 } // namespace convergent_unroll::tune
 

@@ -1,9 +1,8 @@
 //===- VersionSearch.cpp - Finds facts that pay ---------------------------===//
 //
-// First with the facts that last from input to input, then with exact values:
-//
-// 1. Try them all at once, with a few counts.
-// 2. Drop or weaken each that buys too little.
+// 1. Try the facts that last from input to input, and those with exact values,
+//    each all at once and with a few counts. Exact values must buy more.
+// 2. Drop or weaken each fact that buys too little.
 // 3. Try what is left with the counts again, and with register caps.
 // 4. Offer the fastest whose miss is cheap.
 //
@@ -12,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "VersionSearch.h"
+#include "common/Clang/KernelOptions.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
@@ -21,92 +21,99 @@ using namespace convergent_unroll::tune;
 static constexpr size_t Runs = 3;
 static constexpr size_t MostMisses = 6;
 
+/// Code that takes this much longer than the program's kernel needs no second
+/// run.
+static constexpr double Hopeless = 1.25;
+
+static std::vector<Recipe> withFacts(ArrayRef<Recipe> Recipes,
+                                     const LaunchFacts &Facts) {
+  std::vector<Recipe> Result;
+  for (const Recipe &R : Recipes)
+    Result.push_back(R.withFacts(Facts));
+  return Result;
+}
+
+/// What is worth trying once trip counts and alignments are known.
+static std::vector<Recipe> getRecipes(const PreparedKernel &K,
+                                      const Recipe &Plain) {
+  std::vector<Recipe> Recipes = {{}, Plain};
+  if (!K.NvccCode.empty())
+    Recipes.push_back({{}, {tools::option::Automatic.str()}});
+  for (const unsigned Count : {4, 8, 16, 32}) {
+    Choices &Loops = Recipes.emplace_back(Plain).Loops;
+    for (const TunableLoop &Loop : K.Loops)
+      if (Loop.IsInnermost && (!Loop.Trips || Loop.Trips > Count))
+        Loops[Loop.Key] = std::to_string(Count);
+  }
+  // These take effect where exact values make a trip count constant.
+  for (const bool OnlyInnermost : {true, false}) {
+    Choices &Loops = Recipes.emplace_back(Plain).Loops;
+    for (const TunableLoop &Loop : K.Loops)
+      if (!Loop.Trips && (Loop.IsInnermost || !OnlyInnermost))
+        Loops[Loop.Key] = "full";
+  }
+  return Recipes;
+}
+
 namespace {
 class VersionSearch {
 public:
   VersionSearch(Contest &C, const Trial &Plain, PausedLaunch &Launch,
-                Workshop &Tools);
+                Referee &Judge, Workshop &Tools)
+      : C(C), Launch(Launch), Judge(Judge), Tools(Tools), Rival(&Plain),
+        Recipes(getRecipes(C.Kernel, Plain.Setting)) {}
 
-  /// \p Plain, unless one of the counts that versions get beats it without any
-  /// fact. Facts must not take the credit for that.
-  const Trial &findRival(const Trial &Plain);
-  /// The fastest version with some of \p Facts that is clearly faster than
-  /// \p Rival and whose miss is cheap, or null.
-  const Trial *offer(const LaunchFacts &Facts, const Trial &Rival);
+  void run();
 
 private:
   bool pays(const Trial &With, const Trial &Without) const {
     return *C.estimate(With) * LeastGainOfFact <= *C.estimate(Without);
   }
-  void compile(const LaunchFacts &Facts, ArrayRef<Choices> Wanted);
   void time(const std::vector<Trial *> &Trials);
-  std::vector<Trial *> rank(const LaunchFacts &Facts, ArrayRef<Choices> Wanted);
+  std::vector<Trial *> rank(ArrayRef<Recipe> Wanted);
   bool tryInstead(const Trial *&Best, const LaunchFacts &Facts);
   void drop(const Trial *&Best, ArrayRef<LaunchFact> Suspects);
   void weaken(const Trial *&Best);
   bool attachMiss(Trial &T);
+  bool offer(const Trial *Best);
 
   Contest &C;
   PausedLaunch &Launch;
+  Referee &Judge;
   Workshop &Tools;
-  std::vector<Choices> Settings;
+  /// The fastest code without facts.
+  const Trial *Rival;
+  std::vector<Recipe> Recipes;
 };
 } // namespace
 
-VersionSearch::VersionSearch(Contest &C, const Trial &Plain,
-                             PausedLaunch &Launch, Workshop &Tools)
-    : C(C), Launch(Launch), Tools(Tools) {
-  const auto Add = [&](const Choices &Setting) {
-    if (!is_contained(Settings, Setting))
-      Settings.push_back(Setting);
-  };
-  Add({});
-  Add(Plain.Setting.Loops);
-  for (const unsigned Count : {4, 8, 16, 32}) {
-    Choices Setting = Plain.Setting.Loops;
-    for (const TunableLoop &Loop : C.Kernel.Loops)
-      if (Loop.IsInnermost && (!Loop.Trips || Loop.Trips > Count))
-        Setting[Loop.Key] = std::to_string(Count);
-    Add(Setting);
-  }
-}
-
-void VersionSearch::compile(const LaunchFacts &Facts,
-                            ArrayRef<Choices> Wanted) {
-  std::vector<Candidate> Missing;
-  for (const Choices &Loops : Wanted)
-    if (!C.findCandidate(Loops, Facts) && Launch.isUsable())
-      Missing.push_back({"", Loops, "", 0, Facts});
-  for (const Candidate &New : Tools.Compile(C.Kernel, Missing))
-    C.add(C.Kernel.Candidates.emplace_back(New));
-  Tools.Ptxas.assemble(C);
-}
-
 void VersionSearch::time(const std::vector<Trial *> &Trials) {
   Launch.load(Trials);
-  for (Trial *T : Trials)
-    for (std::vector<double> &Times = T->Samples.front().Screening;
-         Times.size() < Runs && T->Result <= Verdict::Same;) {
-      const bool Check = Times.empty();
-      const auto Run = Launch.run(*T, Check);
+  for (Trial *T : Trials) {
+    std::vector<double> &Times = T->Samples.front().Screening;
+    if (Times.empty())
+      if (const std::optional<double> Time = Judge.check(*T))
+        Times.push_back(*Time);
+    while (!Times.empty() && Times.size() < Runs && !C.isLong(0) &&
+           T->isCorrect() && *C.estimate(*T) < Hopeless * *C.estimate(C.Own)) {
+      const auto Run = Launch.run(*T);
       if (!Run)
         break;
       Times.push_back(Run->Microseconds);
-      if (Check)
-        T->judge(Run->IsSame ? Verdict::Same : Verdict::Differs);
     }
+  }
 }
 
-/// The correct code with \p Facts and one of \p Wanted, under any cap, the
-/// fastest first.
-std::vector<Trial *> VersionSearch::rank(const LaunchFacts &Facts,
-                                         ArrayRef<Choices> Wanted) {
-  compile(Facts, Wanted);
+/// The correct code of \p Wanted, under any cap, the fastest first.
+std::vector<Trial *> VersionSearch::rank(ArrayRef<Recipe> Wanted) {
+  if (Launch.isUsable())
+    Tools.add(C, Wanted);
   std::vector<Trial *> Trials;
   for (Trial &T : C.Trials)
-    if (T.Setting.Facts == Facts && any_of(Wanted, [&](const Choices &Loops) {
-          const Candidate *Found = C.findCandidate(Loops, Facts);
-          return Found && Found->Code == T.Setting.Code;
+    if (any_of(Wanted, [&](const Recipe &R) {
+          const Candidate *Found = C.findCandidate(R);
+          return Found && Found->Code == T.Setting.Code &&
+                 R.Facts == T.Setting.Facts;
         }))
       Trials.push_back(&T);
   time(Trials);
@@ -124,7 +131,7 @@ std::vector<Trial *> VersionSearch::rank(const LaunchFacts &Facts,
 bool VersionSearch::tryInstead(const Trial *&Best, const LaunchFacts &Facts) {
   if (Facts.empty())
     return false;
-  const std::vector<Trial *> Ranked = rank(Facts, Best->Setting.Loops);
+  const std::vector<Trial *> Ranked = rank(Best->Setting.withFacts(Facts));
   if (Ranked.empty() || pays(*Best, *Ranked.front()))
     return false;
   Best = Ranked.front();
@@ -168,9 +175,10 @@ void VersionSearch::weaken(const Trial *&Best) {
 /// The program's launches pass the test, so the same kernel with one more fact
 /// stands in for a launch that fails it.
 bool VersionSearch::attachMiss(Trial &T) {
-  const LaunchFacts Facts = makeMiss(T.Setting.Facts);
-  compile(Facts, T.Setting.Loops);
-  const Candidate *Found = C.findCandidate(T.Setting.Loops, Facts);
+  const Recipe Failing = T.Setting.withFacts(makeMiss(T.Setting.Facts));
+  if (Launch.isUsable())
+    Tools.add(C, Failing);
+  const Candidate *Found = C.findCandidate(Failing);
   if (!Found)
     return false;
   Trial &Miss = C.add(Found->withCap(T.Setting.MaxRegisters));
@@ -183,49 +191,52 @@ bool VersionSearch::attachMiss(Trial &T) {
   return true;
 }
 
-const Trial *VersionSearch::offer(const LaunchFacts &Facts,
-                                  const Trial &Rival) {
-  if (Facts.empty())
-    return nullptr;
-  const std::vector<Trial *> WithAll = rank(Facts, Settings);
+/// Makes a version out of \p Best, which assumes all that held. Says whether
+/// there is one that is clearly faster than the rival, and whose miss is cheap.
+bool VersionSearch::offer(const Trial *Best) {
   // A cap may be all that the rival has over this, and caps come last.
-  if (WithAll.empty() ||
-      !pays(*WithAll.front(), Rival.Setting.MaxRegisters ? C.Own : Rival))
-    return nullptr;
+  if (!Best || !pays(*Best, C.Own) ||
+      (!Rival->Setting.MaxRegisters && !pays(*Best, *Rival)))
+    return false;
 
   // Of two facts that buy the same, the one that is tried first goes.
-  const Trial *Best = WithAll.front();
-  LaunchFacts Suspects = Facts;
+  LaunchFacts Suspects = Best->Setting.Facts;
   std::stable_partition(Suspects.begin(), Suspects.end(), isExact);
   drop(Best, Suspects);
   weaken(Best);
 
-  const LaunchFacts &Needed = Best->Setting.Facts;
-  const std::vector<Trial *> Uncapped = rank(Needed, Settings);
+  const std::vector<Recipe> Wanted = withFacts(Recipes, Best->Setting.Facts);
+  const std::vector<Trial *> Uncapped = rank(Wanted);
   for (const Trial *Base : ArrayRef(Uncapped).take_front(2))
     for (const unsigned Cap : Tools.Ptxas.getCaps(C, *Base))
       C.add(Base->Setting.withCap(Cap));
-  const std::vector<Trial *> Ranked = rank(Needed, Settings);
-  for (Trial *T : ArrayRef(Ranked).take_front(MostMisses))
-    if (pays(*T, Rival) && attachMiss(*T))
-      return T;
-  return nullptr;
+  const std::vector<Trial *> Ranked = rank(Wanted);
+  return any_of(ArrayRef(Ranked).take_front(MostMisses),
+                [&](Trial *T) { return pays(*T, *Rival) && attachMiss(*T); });
 }
 
-const Trial &VersionSearch::findRival(const Trial &Plain) {
-  const std::vector<Trial *> Ranked = rank({}, Settings);
-  return !Ranked.empty() && C.estimate(*Ranked.front()) < C.estimate(Plain)
-             ? *Ranked.front()
-             : Plain;
+void VersionSearch::run() {
+  const auto FindBest = [&](const LaunchFacts &Facts) -> const Trial * {
+    const std::vector<Trial *> Ranked = rank(withFacts(Recipes, Facts));
+    return Ranked.empty() ? nullptr : Ranked.front();
+  };
+  const HeldFacts &Held = C.Held;
+  const Trial *Exact = FindBest(Held.Exact);
+  // What all facts together cannot gain, fewer will seldom gain.
+  if (!Exact || !pays(*Exact, C.Own))
+    return;
+  // Facts must not take the credit for a count that wins without them.
+  if (const Trial *Plain = FindBest({});
+      Plain && C.estimate(*Plain) < C.estimate(*Rival))
+    Rival = Plain;
+  const Trial *Lasting =
+      Held.Lasting.empty() ? nullptr : FindBest(Held.Lasting);
+  if ((Lasting && !pays(*Exact, *Lasting)) || !offer(Exact))
+    offer(Lasting);
 }
 
 void tune::searchVersions(Contest &C, const Trial &Plain, PausedLaunch &Launch,
-                          Workshop &Tools) {
-  if (C.Held.Exact.empty())
-    return;
-  VersionSearch Search(C, Plain, Launch, Tools);
-  const Trial &Rival = Search.findRival(Plain);
-  const Trial *Lasting = Search.offer(C.Held.Lasting, Rival);
-  if (C.Held.Exact != C.Held.Lasting)
-    Search.offer(C.Held.Exact, Lasting ? *Lasting : Rival);
+                          Referee &Judge, Workshop &Tools) {
+  if (!C.Held.Exact.empty())
+    VersionSearch(C, Plain, Launch, Judge, Tools).run();
 }

@@ -3,15 +3,14 @@
 #ifndef CONVERGENTUNROLL_UNROLL_TUNE_MEASURE_VERSIONSEARCH_H
 #define CONVERGENTUNROLL_UNROLL_TUNE_MEASURE_VERSIONSEARCH_H
 
-#include "PausedLaunch.h"
-#include "Workshop.h"
+#include "Referee.h"
 
 namespace convergent_unroll::tune {
 
 /// Looks for versions that beat \p Plain, the best code without facts, at the
 /// heaviest sample. Each that may be chosen gets its Trial::Miss.
 void searchVersions(Contest &C, const Trial &Plain, PausedLaunch &Launch,
-                    Workshop &Tools);
+                    Referee &Judge, Workshop &Tools);
 
 } // namespace convergent_unroll::tune
 

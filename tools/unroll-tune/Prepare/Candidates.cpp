@@ -8,6 +8,7 @@
 
 #include "Candidates.h"
 #include "ConvergentUnroll/Tuning/KeySyntax.h"
+#include "common/Clang/KernelOptions.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
@@ -118,4 +119,14 @@ std::vector<Choices> tune::getSettings(ArrayRef<TunableLoop> Loops,
           Add({{First.Key, A}, {Loops[Second].Key, B}});
     }
   return Settings;
+}
+
+std::vector<Candidate> tune::getCandidatesWithOptions(const PreparedKernel &K) {
+  const std::string Automatic = tools::option::Automatic.str();
+  std::vector<Candidate> Result = {{{{}, {Automatic}}}};
+  // Sinking hurts complete unrolling, which then never comes first by itself.
+  if (Choices Complete = complete(K.Loops, 64); !Complete.empty())
+    Result.push_back(
+        {{std::move(Complete), {Automatic, tools::option::NoSinking.str()}}});
+  return Result;
 }

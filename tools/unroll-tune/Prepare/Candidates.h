@@ -20,6 +20,9 @@ Choices chooseEverywhere(llvm::ArrayRef<TunableLoop> Loops, unsigned Count);
 std::vector<Choices> getSettings(llvm::ArrayRef<TunableLoop> Loops,
                                  size_t Limit);
 
+/// The first candidates of a kernel that can have options.
+std::vector<Candidate> getCandidatesWithOptions(const PreparedKernel &K);
+
 } // namespace convergent_unroll::tune
 
 #endif

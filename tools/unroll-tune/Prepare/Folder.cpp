@@ -68,10 +68,13 @@ Error tune::writeFolder(ArrayRef<Prepared> Parts, StringRef Runtime,
   for (const Prepared &Part : Parts)
     for (const PreparedKernel &K : Part.Kernels) {
       Whole.add(K);
+      std::vector<StringRef> Needed = {K.NvccCode};
       for (const Candidate &C : K.Candidates)
-        if (Codes.insert(C.Code).second)
+        Needed.emplace_back(C.Code);
+      for (const StringRef Code : Needed)
+        if (!Code.empty() && Codes.insert(Code).second)
           if (Error Err =
-                  copyFile(Part.getCodePath(C.Code), Whole.getCodePath(C.Code)))
+                  copyFile(Part.getCodePath(Code), Whole.getCodePath(Code)))
             return Err;
     }
   for (const StringRef File : RuntimeFiles)

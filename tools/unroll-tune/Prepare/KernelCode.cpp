@@ -22,19 +22,23 @@ bool tune::hasMarkers(const Module &M) {
   });
 }
 
+bool tune::hasLoop(const Function &Kernel) {
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
+  for (const Constant *C : getReachable(Kernel))
+    if (const auto *F = dyn_cast<Function>(C); F && !F->isDeclaration())
+      FindFunctionBackedges(*F, BackEdges);
+  return !BackEdges.empty();
+}
+
 void tune::describeSource(const Function &Kernel, PreparedKernel &K) {
   K.Symbol = Kernel.getName();
   const std::unique_ptr<Target> T = Target::create(Kernel);
   if (T->hasLaunchBounds())
     K.BoundRegisters = T->getRegisterBudget().value_or(0);
-  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
-  for (const Constant *C : getReachable(Kernel))
-    if (const auto *F = dyn_cast<Function>(C); F && !F->isDeclaration())
-      FindFunctionBackedges(*F, BackEdges);
   const tools::KernelInterface Needs = tools::getInterface(Kernel);
   K.Variables = Needs.Variables;
   K.PaddedParameters = Needs.PaddedParameters;
-  K.Skipped = BackEdges.empty() ? "it has no loop" : Needs.Obstacle;
+  K.Skipped = Needs.Obstacle;
   if (K.Skipped.empty())
     K.Fingerprint = getFingerprint(Kernel);
 }
@@ -61,16 +65,20 @@ static bool storesToSurface(const Instruction &I) {
 
 StringSet<> tune::describeOptimized(const Function &Kernel, PreparedKernel &K) {
   StringSet<> Parts;
+  std::set<Type *> AtomicTypes;
   for (const Constant *C : getReachable(Kernel)) {
     const auto *F = dyn_cast<Function>(C);
     if (!F)
       continue;
     Parts.insert(F->getName());
+    K.HasCalls |= F != &Kernel && !F->isDeclaration();
     K.Prints |= F->getName() == "vprintf";
     if (F->getName() == "malloc" || F->getName() == "free")
       K.Skipped = "it uses the device's heap, which cannot be compared";
     for (const Instruction &I : instructions(*F)) {
       K.LoadsPointers |= loadsPointer(I);
+      if (isa<AtomicRMWInst>(I) && I.getType()->isFPOrFPVectorTy())
+        AtomicTypes.insert(I.getType()->getScalarType());
       // The pointer would lead into the program's own code.
       if (const auto *Call = dyn_cast<CallInst>(&I);
           Call && Call->isIndirectCall())
@@ -79,5 +87,7 @@ StringSet<> tune::describeOptimized(const Function &Kernel, PreparedKernel &K) {
         K.Skipped = "it writes to a surface, which cannot be compared";
     }
   }
+  if (AtomicTypes.size() == 1 && !(*AtomicTypes.begin())->is16bitFPTy())
+    K.AtomicBytes = (*AtomicTypes.begin())->getScalarSizeInBits() / 8;
   return Parts;
 }

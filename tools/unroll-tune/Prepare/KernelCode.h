@@ -12,8 +12,11 @@ namespace convergent_unroll::tune {
 /// Whether the front end's plugin has left markers that stock clang lacks.
 bool hasMarkers(const llvm::Module &M);
 
-/// Fills in what the unoptimised \p Kernel says: its symbol and variables, and
-/// that it is skipped if it has no loop.
+/// Whether \p Kernel or a function that it calls has one.
+bool hasLoop(const llvm::Function &Kernel);
+
+/// Fills in what the unoptimised \p Kernel says, such as its symbol and its
+/// variables.
 void describeSource(const llvm::Function &Kernel, PreparedKernel &K);
 
 /// Fills in what only the optimised \p Kernel says. Returns the names of the

@@ -6,9 +6,12 @@
 #include "KernelCode.h"
 #include "Measure/Options.h"
 #include "Measure/Progress.h"
+#include "NvccCode.h"
 #include "Parameters.h"
 #include "common/Clang/KernelBitcode.h"
+#include "common/Nvcc/NvccPtx.h"
 #include "common/Ptx/KernelPtx.h"
+#include "common/Splice/Splice.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
@@ -107,6 +110,8 @@ Error Preparer::parse(KernelCompiler &Clang, std::vector<Unit> &Into) {
     K.PtxasFlags = J.PtxasFlags;
     describeSource(*F, K);
     K.Parameters = getParameters(*F);
+    if (!S.ExpectsFacts && !hasLoop(*F))
+      K.Skipped = "it has no loop";
     if (!K.Skipped.empty()) {
       Into.push_back({&Clang, "", "", {K}});
       continue;
@@ -121,6 +126,15 @@ Error Preparer::parse(KernelCompiler &Clang, std::vector<Unit> &Into) {
   return Error::success();
 }
 
+/// Writes \p PTX into the folder, and gives the file's name.
+Expected<std::string> Preparer::storeCode(StringRef PTX) const {
+  const std::string Name = utohexstr(xxh3_64bits(PTX), true, 16) + ".ptx";
+  if (Error Err = tools::writeFile(Folder.getCodePath(Name),
+                                   [&](raw_ostream &OS) { OS << PTX; }))
+    return Err;
+  return Name;
+}
+
 /// Makes each kernel's part of \p PTX the code of its candidate \p Index.
 Error Preparer::store(Unit &U, size_t Index, StringRef PTX) const {
   Expected<tools::PtxModule> Whole = tools::PtxModule::parse(PTX);
@@ -130,14 +144,51 @@ Error Preparer::store(Unit &U, size_t Index, StringRef PTX) const {
     const tools::PtxItem *Kernel = Whole->find(K.Symbol);
     if (!Kernel)
       return createStringError("clang has renamed the kernel");
-    const std::string Code = tools::isolateKernel(*Whole, *Kernel);
-    K.Candidates[Index].Code = utohexstr(xxh3_64bits(Code), true, 16) + ".ptx";
-    if (Error Err =
-            tools::writeFile(Folder.getCodePath(K.Candidates[Index].Code),
-                             [&](raw_ostream &OS) { OS << Code; }))
+    Candidate &C = K.Candidates[Index];
+    std::string Code = tools::isolateKernel(*Whole, *Kernel);
+    if (!C.Facts.empty() && !K.NvccCode.empty()) {
+      if (Error Err = storeCode(Code).moveInto(C.ClangsPart))
+        return Err;
+      if (Error Err = spliceVersion(Folder, K, C.ClangsPart).moveInto(Code))
+        return Err;
+    }
+    if (Error Err = storeCode(Code).moveInto(C.Code))
       return Err;
   }
   return Error::success();
+}
+
+/// Gives the kernels of one file nvcc's code for them, if nvcc builds it. Those
+/// can then have options, since the launcher compiles each kernel alone.
+void Preparer::addNvccCode(const KernelCompiler &Clang) {
+  std::vector<PreparedKernel *> Kernels;
+  for (Unit &U : Units)
+    for (PreparedKernel &K : U.Kernels)
+      if (U.Clang == &Clang && K.Skipped.empty())
+        Kernels.push_back(&K);
+  if (Kernels.empty() || Clang.J.Nvcc.empty())
+    return;
+  // A file that is only named may be one that nvcc cannot compile.
+  const auto Whole = expectedToOptional(tools::compileWithNvcc(Clang.J));
+  if (!Whole)
+    return;
+  for (PreparedKernel *K : Kernels) {
+    Expected<std::string> Code = extractNvccCode(*Whole, *K);
+    Error Err =
+        Code ? storeCode(*Code).moveInto(K->NvccCode) : Code.takeError();
+    if (!Err)
+      Err = spliceVersion(Folder, *K, K->getDefault().Code).takeError();
+    if (Err) {
+      K->NvccCode.clear();
+      const std::scoped_lock Lock(Mutex);
+      warning() << "unroll-nvcc cannot swap " << getShortName(K->Symbol) << ": "
+                << toString(std::move(Err)) << '\n';
+    } else if (S.Builds.empty()) {
+      const auto First = getCandidatesWithOptions(*K);
+      K->Candidates.insert(K->Candidates.begin() + FirstTuned, First.begin(),
+                           First.end());
+    }
+  }
 }
 
 /// Compiles \p U without tuning, which shows its loops, and lists its
@@ -191,20 +242,19 @@ Error Preparer::survey(Unit &U) {
         getLoops(*Records, describeOptimized(*(*M)->getFunction(K.Symbol), K));
     for (TunableLoop &Loop : K.Loops)
       Loop.SourceHash = hashSourceFile(Loop.Where.File);
-    if (K.Loops.empty() && S.Builds.empty())
+    if (K.Loops.empty() && S.Builds.empty() && !S.ExpectsFacts)
       K.Skipped = "no loop is left in it that can be given a count";
-    K.Candidates = {{"stock", {}, ""}, {"default", {}, ""}};
+    K.Candidates = {{{}, "stock"}, {{}, "default"}};
     for (const NamedBuild &Build : S.Builds)
       K.Candidates.push_back(
-          {Build.Name,
-           Build.Count ? chooseEverywhere(K.Loops, Build.Count) : Choices(),
-           ""});
+          {{Build.Count ? chooseEverywhere(K.Loops, Build.Count) : Choices()},
+           Build.Name});
     if (S.Builds.empty())
       for (Choices &Setting : getSettings(
                K.Loops, std::min(S.MostCandidates,
                                  std::max(LeastCandidates,
                                           CandidateBytes / PTX->size()))))
-        K.Candidates.push_back({"", std::move(Setting), ""});
+        K.Candidates.push_back({{std::move(Setting)}});
   }
   return store(U, 1, *PTX);
 }
@@ -220,6 +270,8 @@ Error Preparer::compile(Unit &U, size_t Index) {
     R.Choices.push_back(K.getEntry(K.Candidates[Index]));
   if (!S.Builds.empty() && Index >= FirstTuned)
     R.Flags = S.Builds[Index - FirstTuned].Flags;
+  if (!First.Facts.empty() && !U.Kernels.front().NvccCode.empty())
+    R.Flags = tools::getFlagsToSpliceVersion();
   Expected<std::string> PTX = U.Clang->finish(R);
   if (!PTX)
     return PTX.takeError();
@@ -286,6 +338,7 @@ Error Preparer::prepare(ArrayRef<tools::Job> Jobs) {
             ("it does not compile: " + StringRef(Log).split('\n').first).str();
     }
   });
+  forEach(Sources.size(), "", [&](size_t I) { addNvccCode(*Sources[I]); });
   compileAll(Units, "candidates to compile");
   for (Unit &U : Units)
     for (PreparedKernel &K : U.Kernels) {
@@ -299,14 +352,16 @@ Error Preparer::prepare(ArrayRef<tools::Job> Jobs) {
 }
 
 std::vector<Candidate> Preparer::compileMore(const PreparedKernel &K,
-                                             ArrayRef<Candidate> Wanted) {
+                                             ArrayRef<Recipe> Wanted) {
   std::vector<Unit> Copy = {*find_if(Units, [&](const Unit &U) {
     const PreparedKernel &Own = U.Kernels.front();
     return Own.Symbol == K.Symbol && Own.Arch == K.Arch &&
            Own.Files.front() == K.Files.front();
   })};
   std::vector<Candidate> &New = Copy.front().Kernels.front().Candidates;
-  New = Wanted;
+  New.clear();
+  for (const Recipe &R : Wanted)
+    New.push_back({R});
   compileAll(Copy, "");
   return New;
 }

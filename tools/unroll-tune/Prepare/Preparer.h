@@ -18,6 +18,9 @@ public:
     size_t MostCandidates;
     /// If there are any, these are compiled in place of the candidates.
     std::vector<NamedBuild> Builds;
+    /// Whether versions will be tried, from which a kernel without a loop can
+    /// gain too.
+    bool ExpectsFacts = false;
   };
 
   Preparer(const tools::Toolchain &Tools, Prepared &Folder, Settings S)
@@ -30,7 +33,7 @@ public:
   /// More candidates of a kernel that has been prepared, as far as they
   /// compile.
   std::vector<Candidate> compileMore(const PreparedKernel &K,
-                                     llvm::ArrayRef<Candidate> Wanted);
+                                     llvm::ArrayRef<Recipe> Wanted);
 
 private:
   /// Code that is compiled as one: a kernel, or a whole file in a comparison.
@@ -45,6 +48,8 @@ private:
   std::string createFile(llvm::StringRef Extension);
   llvm::Error parse(tools::KernelCompiler &Clang, std::vector<Unit> &Into);
   llvm::Error survey(Unit &U);
+  void addNvccCode(const tools::KernelCompiler &Clang);
+  llvm::Expected<std::string> storeCode(llvm::StringRef PTX) const;
   llvm::Error store(Unit &U, size_t Index, llvm::StringRef PTX) const;
   llvm::Error compile(Unit &U, size_t Index);
   void compileAll(std::vector<Unit> &Some, llvm::StringRef Label);

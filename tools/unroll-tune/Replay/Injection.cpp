@@ -4,17 +4,18 @@
 // then reports each of the program's calls. At a launch that the tuner wants,
 // all threads are held and the tuner gives commands: `begin`, then any number
 // of `load` and `run`, then `resume`. The launch itself then goes ahead.
+// The launch of a graph counts as a launch of each of its kernels.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Profile.h"
 #include "Replay.h"
-#include "Safety.h"
 #include "Shared/FileLock.h"
 #include "Shared/LaunchValues.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SaveAndRestore.h"
+#include <atomic>
 #include <shared_mutex>
 
 using namespace llvm;
@@ -38,6 +39,8 @@ struct Agent {
   const bool IsProfiling = std::getenv(ProfileVariable);
   const std::string LockPath = StringRef(std::getenv(LockVariable)).str();
   ProgramState Program;
+  Graphs Executables;
+  std::atomic<bool> HasHiddenLaunches = false;
   /// Each thread shares this while it is in the driver; a replay owns it.
   std::shared_timed_mutex DriverCalls;
 
@@ -83,49 +86,6 @@ static void send(Message M) {
   Self->Tuner.send(std::move(M));
 }
 
-static std::optional<Launch> getLaunch(CUpti_CallbackId Id, const void *Call) {
-  const auto GetCommon = [](const auto &P) {
-    Launch L;
-    L.Function = P.f;
-    L.Config = {
-        P.gridDimX,  P.gridDimY,       P.gridDimZ, P.blockDimX, P.blockDimY,
-        P.blockDimZ, P.sharedMemBytes, P.hStream,  nullptr,     0};
-    L.Parameters = P.kernelParams;
-    return L;
-  };
-  switch (Id) {
-  case CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel:
-  case CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel_ptsz: {
-    const auto &P = *static_cast<const cuLaunchKernel_params *>(Call);
-    Launch L = GetCommon(P);
-    L.Extra = P.extra;
-    return L;
-  }
-  case CUPTI_DRIVER_TRACE_CBID_cuLaunchCooperativeKernel:
-  case CUPTI_DRIVER_TRACE_CBID_cuLaunchCooperativeKernel_ptsz: {
-    Launch L =
-        GetCommon(*static_cast<const cuLaunchCooperativeKernel_params *>(Call));
-    L.IsCooperative = true;
-    return L;
-  }
-  case CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx:
-  case CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx_ptsz: {
-    const auto &P = *static_cast<const cuLaunchKernelEx_params *>(Call);
-    if (!P.config)
-      return std::nullopt;
-    const bool IsCooperative =
-        any_of(ArrayRef(P.config->attrs, P.config->numAttrs),
-               [](const CUlaunchAttribute &Attribute) {
-                 return Attribute.id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE &&
-                        Attribute.value.cooperative;
-               });
-    return Launch{P.f, *P.config, P.kernelParams, P.extra, IsCooperative};
-  }
-  default:
-    return std::nullopt;
-  }
-}
-
 /// The start of a message about a launch on the current device.
 static Message describe(StringRef Event, StringRef Symbol) {
   CUdevice Device = 0;
@@ -146,13 +106,13 @@ static Message describe(StringRef Event, StringRef Symbol) {
 
 /// Serves the tuner's commands up to `resume`. \p IsAlone says that no other
 /// thread is in the driver.
-static void obey(const Launch &L, bool IsAlone) {
+static void obey(const Launch &L, ArrayRef<GraphStep> Before, bool IsAlone) {
   std::optional<Silence> Quiet;
-  std::optional<Replay> R(std::in_place, L, Self->Program);
+  std::optional<Replay> R(std::in_place, L, Before, Self->Program);
   const auto Carry = [&](const Message &Command) -> Expected<Message> {
     const std::string Name = Command.text("command");
     if (Name == "run")
-      return R->run(Command.text("name"), Command.flag("check"));
+      return R->run(Command.text("name"), Command.text("against"));
     if (Name == "load")
       return R->load(Command.list("cubins"));
     if (Name == "resume") {
@@ -162,10 +122,12 @@ static void obey(const Launch &L, bool IsAlone) {
     }
     if (!IsAlone)
       return createStringError("another thread does not leave the driver");
-    Expected<Message> Answer = R->begin(Command);
-    if (Answer && Command.flag("prints"))
+    if (Command.flag("prints") || !Before.empty()) {
+      // What earlier kernels have printed comes out now, and must be seen.
+      TRY(cuCtxSynchronize());
       Quiet.emplace();
-    return Answer;
+    }
+    return R->begin(Command);
   };
 
   while (R) {
@@ -188,76 +150,99 @@ static void obey(const Launch &L, bool IsAlone) {
 
 /// Tells the tuner of \p L, unless it changes only bits that have changed
 /// before.
-static void noteValues(Launch L, const Shape &S, StringRef Symbol,
-                       LaunchValues &Values) {
-  LaunchValues::Bytes Bytes = LaunchValues::getBytes(S);
-  if (!errorToBool(getFunction(L.Function).moveInto(L.Function)))
-    for (const StringRef Parameter : getParameters(L))
-      Bytes.emplace_back(Parameter);
+static void noteValues(const Launch &L, LaunchValues &Values) {
+  LaunchValues::Bytes Bytes = LaunchValues::getBytes(L.Size);
+  append_range(Bytes, L.Parameters);
   if (!Values.add(Bytes))
     return;
   json::Array Items;
   for (const std::string &Item : Bytes)
     Items.push_back(toHex(Item));
   Self->Tuner.send(
-      {{"event", "values"}, {"symbol", Symbol}, {"bytes", std::move(Items)}});
+      {{"event", "values"}, {"symbol", L.Symbol}, {"bytes", std::move(Items)}});
 }
 
-static void beforeLaunch(const Launch &L, StringRef Symbol) {
+/// \p Before holds the steps of its graph that come ahead of \p L.
+static void beforeLaunch(const Launch &L, ArrayRef<GraphStep> Before) {
   const std::scoped_lock Lock(Self->Mutex);
-  const auto [Entry, IsNew] = Self->Kernels.try_emplace(Symbol);
+  const auto [Entry, IsNew] = Self->Kernels.try_emplace(L.Symbol);
   KernelLaunches &K = Entry->second;
   if (IsNew) {
-    Self->Tuner.send(describe("kernel", Symbol));
+    Self->Tuner.send(describe("kernel", L.Symbol));
     K.Wanted = Self->Tuner.receive().value_or(Message()).list("launches");
   }
-  if (Self->IsProfiling && L.IsCooperative &&
+  if (Self->IsProfiling && L.isCooperative() &&
       K.CooperativeBlocks.insert(L.getBlock()).second)
     Self->Tuner.send({{"event", "cooperative"},
-                      {"symbol", Symbol},
+                      {"symbol", L.Symbol},
                       {"threads", L.getBlock().first},
                       {"shared_bytes", L.getBlock().second}});
-
-  const CUlaunchConfig &C = L.Config;
-  const Shape S = {C.gridDimX,  C.gridDimY,  C.gridDimZ,
-                   C.blockDimX, C.blockDimY, C.blockDimZ};
-  const bool IsCaptured = Self->Program.isCapturing();
-  // A graph's arguments can be changed after the capture.
-  if (Self->IsProfiling && !IsCaptured)
-    noteValues(L, S, Symbol, K.Values);
+  if (Self->IsProfiling)
+    noteValues(L, K.Values);
   if (K.Wanted.empty())
     return;
 
-  const int64_t Index = IsCaptured ? -1 : K.Seen[S]++;
+  const int64_t Index = K.Seen[L.Size]++;
   const auto Match = find_if(K.Wanted, [&](const Message &M) {
-    return !M.get("shape") || (M.shape() == S && M.number("index") == Index);
+    return !M.get("shape") ||
+           (M.shape() == L.Size && M.number("index") == Index);
   });
   if (Match == K.Wanted.end())
     return;
-  Message Pause = describe("paused", Symbol);
-  Pause["shape"] = json::Array(S);
+  Message Pause = describe("paused", L.Symbol);
+  Pause["shape"] = json::Array(L.Size);
   Pause["sample"] = Match->number("sample");
+  Pause["after_kernels"] = any_of(Before, [](const GraphStep &Step) {
+    return std::holds_alternative<Launch>(Step.Work);
+  });
   K.Wanted.erase(Match);
 
   const std::unique_lock Alone(Self->DriverCalls, std::chrono::seconds(10));
   Self->Tuner.send(std::move(Pause));
-  obey(L, Alone.owns_lock());
+  obey(L, Before, Alone.owns_lock());
+}
+
+static void beforeGraph(CUgraphExec Executable) {
+  const GraphSteps Steps = Self->Executables.getSteps(Executable);
+  for (const auto [Index, Step] : enumerate(Steps)) {
+    if (const auto *L = std::get_if<Launch>(&Step.Work))
+      beforeLaunch(*L, ArrayRef(Steps).take_front(Index));
+    const auto *Obstacle = std::get_if<GraphStep::Obstacle>(&Step.Work);
+    if (Obstacle && Obstacle->MayHoldKernels && Self->IsProfiling &&
+        !Self->HasHiddenLaunches.exchange(true))
+      send({{"event", "hidden"}});
+  }
+}
+
+/// Says whether the call starts kernels.
+static bool beforeCall(CUpti_CallbackId Id, const CUpti_CallbackData &Call) {
+  if (Id == CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch ||
+      Id == CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch_ptsz) {
+    if (!Self->Program.isCapturing())
+      beforeGraph(getParameters<cuGraphLaunch_params>(Call).hGraph);
+    return !Self->Program.isCapturing();
+  }
+  // A launch that is captured comes again when its graph is launched.
+  if (!Launch::isMadeBy(Id) || Self->Program.isCapturing())
+    return false;
+  if (const std::optional<Launch> L = Launch::ofCall(Id, Call))
+    beforeLaunch(*L, {});
+  return true;
 }
 
 static void onDriverCall(CUpti_CallbackId Id, const CUpti_CallbackData &Call) {
   if (Call.callbackSite == CUPTI_API_ENTER) {
     if (Depth++)
       return;
-    const std::optional<Launch> L = getLaunch(Id, Call.functionParams);
-    if (L && Call.symbolName)
-      beforeLaunch(*L, Call.symbolName);
+    const bool StartsKernels = beforeCall(Id, Call);
     Self->DriverCalls.lock_shared();
-    if (L && !Self->LockPath.empty() && !Self->Program.isCapturing())
+    if (StartsKernels && !Self->LockPath.empty())
       Turn = new FileLock(Self->LockPath);
     return;
   }
 
   Self->Program.noteCall(Id, Call);
+  Self->Executables.noteCall(Id, Call);
   // The call that loaded this library was entered unseen.
   if (!Depth)
     return;
@@ -272,13 +257,14 @@ static void onDriverCall(CUpti_CallbackId Id, const CUpti_CallbackData &Call) {
 
 static void CUPTIAPI onEvent(void *, CUpti_CallbackDomain Domain,
                              CUpti_CallbackId Id, const void *Data) {
-  if (IsInside)
-    return;
-  const SaveAndRestore Inside(IsInside, true);
   if (Domain == CUPTI_CB_DOMAIN_DRIVER_API) {
+    if (IsInside)
+      return;
+    const SaveAndRestore Inside(IsInside, true);
     onDriverCall(Id, *static_cast<const CUpti_CallbackData *>(Data));
     return;
   }
+  // It may be this library that first has one of the program's modules loaded.
   const auto &Resource = *static_cast<const CUpti_ResourceData *>(Data);
   if (Id == CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING)
     Self->Program.forgetContext(Resource.context);

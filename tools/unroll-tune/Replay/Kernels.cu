@@ -20,6 +20,10 @@ ON_GPU static Word getThreadCount() {
   return Word(__nvvm_read_ptx_sreg_nctaid_x()) * __nvvm_read_ptx_sreg_ntid_x();
 }
 
+ON_GPU static void raiseTo(Word *Most, Word Value) {
+  __atomic_fetch_max(Most, Value, __ATOMIC_RELAXED);
+}
+
 /// Keeps the GPU busy while the host queues what is to be timed.
 KERNEL void delay(long long Cycles) {
   const long long Start = __nvvm_read_ptx_sreg_clock64();
@@ -49,4 +53,49 @@ KERNEL void hash(const unsigned char *Start, Word Bytes, Word *Sum) {
   }
   if (Mine)
     __atomic_fetch_add(Sum, Mine, __ATOMIC_RELAXED);
+}
+
+/// Raises \p Most, the bits of two doubles, to the largest absolute and
+/// relative differences. Doubles that are not negative are ordered as their
+/// bits are.
+template <class Number, class Bits>
+ON_GPU static void compareNumbers(const Bits *A, const Bits *B, Word Count,
+                                  Word *Most) {
+  double Absolute = 0;
+  double Relative = 0;
+  for (Word I = getThread(); I < Count; I += getThreadCount()) {
+    if (A[I] == B[I])
+      continue;
+    Number X;
+    Number Y;
+    __builtin_memcpy(&X, &A[I], sizeof X);
+    __builtin_memcpy(&Y, &B[I], sizeof Y);
+    // A small integer, such as an index, reads as a denormal number or a NaN.
+    if ((A[I] << 1 && !__builtin_isnormal(X)) ||
+        (B[I] << 1 && !__builtin_isnormal(Y))) {
+      Absolute = Relative = __builtin_inf();
+      break;
+    }
+    const double Gap = __builtin_fabs(double(X) - Y);
+    Absolute = __builtin_fmax(Absolute, Gap);
+    Relative = __builtin_fmax(
+        Relative, Gap / __builtin_fmax(__builtin_fabs(X), __builtin_fabs(Y)));
+  }
+  const double Mine[] = {Absolute, Relative};
+  for (int I = 0; I < 2; ++I) {
+    Word Value = 0;
+    __builtin_memcpy(&Value, &Mine[I], sizeof Value);
+    if (Value)
+      raiseTo(&Most[I], Value);
+  }
+}
+
+KERNEL void compare(const void *A, const void *B, Word Count, Word NumberBytes,
+                    Word *Most) {
+  if (NumberBytes == sizeof(double))
+    compareNumbers<double>(static_cast<const Word *>(A),
+                           static_cast<const Word *>(B), Count, Most);
+  else
+    compareNumbers<float>(static_cast<const unsigned *>(A),
+                          static_cast<const unsigned *>(B), Count, Most);
 }

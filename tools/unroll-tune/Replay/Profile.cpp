@@ -48,7 +48,7 @@ static void CUPTIAPI readBuffer(CUcontext, uint32_t, uint8_t *Buffer, size_t,
     const bool IsInGraph = K.graphId != 0;
     const uint64_t Taken = K.end > K.start ? K.end - K.start : 1;
     Group &G = Groups[{K.name, S, IsInGraph, Log2_64(Taken)}];
-    const int64_t Index = IsInGraph ? 0 : Seen[{K.name, S}]++;
+    const int64_t Index = Seen[{K.name, S}]++;
     if (!G.Count++)
       G.Index = Index;
     G.Nanoseconds += Taken;

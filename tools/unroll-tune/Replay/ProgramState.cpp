@@ -8,17 +8,6 @@ using namespace llvm;
 using namespace convergent_unroll;
 using namespace convergent_unroll::tune;
 
-template <class Parameters>
-static const Parameters &get(const CUpti_CallbackData &Call) {
-  return *static_cast<const Parameters *>(Call.functionParams);
-}
-
-static CUdeviceptr getStart(CUdeviceptr Address) {
-  Region Whole;
-  cuMemGetAddressRange(&Whole.Start, &Whole.Bytes, Address);
-  return Whole.Start;
-}
-
 void ProgramState::noteCall(CUpti_CallbackId Id,
                             const CUpti_CallbackData &Call) {
   const std::scoped_lock Lock(Mutex);
@@ -26,8 +15,7 @@ void ProgramState::noteCall(CUpti_CallbackId Id,
   if (Id == CUPTI_DRIVER_TRACE_CBID_cuStreamEndCapture ||
       Id == CUPTI_DRIVER_TRACE_CBID_cuStreamEndCapture_ptsz)
     Captures -= Captures > 0;
-  if (!Call.functionReturnValue ||
-      *static_cast<const CUresult *>(Call.functionReturnValue) != CUDA_SUCCESS)
+  if (!hasSucceeded(Call))
     return;
 
   switch (Id) {
@@ -37,24 +25,24 @@ void ProgramState::noteCall(CUpti_CallbackId Id,
   case CUPTI_DRIVER_TRACE_CBID_cuMemAllocAsync_ptsz:
   case CUPTI_DRIVER_TRACE_CBID_cuMemAllocFromPoolAsync:
   case CUPTI_DRIVER_TRACE_CBID_cuMemAllocFromPoolAsync_ptsz: {
-    const auto &P = get<cuMemAlloc_v2_params>(Call);
+    const auto &P = getParameters<cuMemAlloc_v2_params>(Call);
     // An allocation in a capture has no memory behind it until its graph runs.
     if (!Captures || Id == CUPTI_DRIVER_TRACE_CBID_cuMemAlloc_v2)
       Allocations[*P.dptr] = {P.bytesize, Call.context};
     break;
   }
   case CUPTI_DRIVER_TRACE_CBID_cuMemAllocPitch_v2: {
-    const auto &P = get<cuMemAllocPitch_v2_params>(Call);
+    const auto &P = getParameters<cuMemAllocPitch_v2_params>(Call);
     Allocations[*P.dptr] = {*P.pPitch * P.Height, Call.context};
     break;
   }
   case CUPTI_DRIVER_TRACE_CBID_cuMemMap: {
-    const auto &P = get<cuMemMap_params>(Call);
+    const auto &P = getParameters<cuMemMap_params>(Call);
     Allocations[P.ptr] = {P.size, Call.context};
     break;
   }
   case CUPTI_DRIVER_TRACE_CBID_cuMemUnmap: {
-    const auto &P = get<cuMemUnmap_params>(Call);
+    const auto &P = getParameters<cuMemUnmap_params>(Call);
     Allocations.erase(Allocations.lower_bound(P.ptr),
                       Allocations.lower_bound(P.ptr + P.size));
     break;
@@ -65,7 +53,7 @@ void ProgramState::noteCall(CUpti_CallbackId Id,
   case CUPTI_DRIVER_TRACE_CBID_cuMemFreeHost:
   case CUPTI_DRIVER_TRACE_CBID_cuMemHostUnregister:
   case CUPTI_DRIVER_TRACE_CBID_cuIpcCloseMemHandle: {
-    const CUdeviceptr Start = get<cuMemFree_v2_params>(Call).dptr;
+    const CUdeviceptr Start = getParameters<cuMemFree_v2_params>(Call).dptr;
     Allocations.erase(Start);
     SharedWithHost.erase(Start);
     SharedWithProcess.erase(Start);
@@ -74,15 +62,16 @@ void ProgramState::noteCall(CUpti_CallbackId Id,
   case CUPTI_DRIVER_TRACE_CBID_cuMemAllocHost_v2:
   case CUPTI_DRIVER_TRACE_CBID_cuMemHostAlloc:
   case CUPTI_DRIVER_TRACE_CBID_cuMemAllocManaged:
-    SharedWithHost.insert(*get<cuMemAllocManaged_params>(Call).dptr);
+    SharedWithHost.insert(*getParameters<cuMemAllocManaged_params>(Call).dptr);
     break;
   case CUPTI_DRIVER_TRACE_CBID_cuMemHostRegister_v2:
     SharedWithHost.insert(reinterpret_cast<CUdeviceptr>(
-        get<cuMemHostRegister_v2_params>(Call).p));
+        getParameters<cuMemHostRegister_v2_params>(Call).p));
     break;
   case CUPTI_DRIVER_TRACE_CBID_cuIpcGetMemHandle:
     SharedWithProcess.insert(
-        getStart(get<cuIpcGetMemHandle_params>(Call).dptr));
+        Region::around(getParameters<cuIpcGetMemHandle_params>(Call).dptr)
+            .Start);
     break;
   case CUPTI_DRIVER_TRACE_CBID_cuMemExportToShareableHandle:
   case CUPTI_DRIVER_TRACE_CBID_cuMemImportFromShareableHandle:
@@ -91,7 +80,8 @@ void ProgramState::noteCall(CUpti_CallbackId Id,
     SharesHandles = true;
     break;
   case CUPTI_DRIVER_TRACE_CBID_cuIpcOpenMemHandle_v2:
-    SharedWithProcess.insert(*get<cuIpcOpenMemHandle_v2_params>(Call).pdptr);
+    SharedWithProcess.insert(
+        *getParameters<cuIpcOpenMemHandle_v2_params>(Call).pdptr);
     break;
   case CUPTI_DRIVER_TRACE_CBID_cuCtxEnablePeerAccess:
     HasPeers = true;
@@ -155,7 +145,7 @@ bool ProgramState::sharesUnknownMemory() const {
 }
 
 bool ProgramState::isSharedWithProcess(CUdeviceptr Address) const {
-  const CUdeviceptr Start = getStart(Address);
+  const CUdeviceptr Start = Region::around(Address).Start;
   const std::scoped_lock Lock(Mutex);
   return SharedWithProcess.count(Start);
 }
@@ -163,6 +153,15 @@ bool ProgramState::isSharedWithProcess(CUdeviceptr Address) const {
 bool ProgramState::isCapturing() const {
   const std::scoped_lock Lock(Mutex);
   return Captures > 0;
+}
+
+std::vector<Region> ProgramState::getVariables(CUmodule Module) const {
+  const std::scoped_lock Lock(Mutex);
+  std::vector<Region> Regions;
+  for (const StringRef Name : to_vector(Variables.keys()))
+    if (Region R; !cuModuleGetGlobal(&R.Start, &R.Bytes, Module, Name.data()))
+      Regions.push_back(R);
+  return Regions;
 }
 
 std::vector<std::string> ProgramState::getSpellings(StringRef Symbol) const {

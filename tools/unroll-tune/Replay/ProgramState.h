@@ -5,7 +5,6 @@
 
 #include "Driver.h"
 #include "llvm/ADT/StringSet.h"
-#include <cupti.h>
 #include <map>
 #include <mutex>
 #include <set>
@@ -32,6 +31,7 @@ public:
   /// Whether another process can reach the memory at \p Address.
   bool isSharedWithProcess(CUdeviceptr Address) const;
   bool isCapturing() const;
+  std::vector<Region> getVariables(CUmodule Module) const;
   /// The program's own symbols for the variable that clang calls \p Symbol.
   std::vector<std::string> getSpellings(llvm::StringRef Symbol) const;
 
@@ -41,7 +41,8 @@ private:
     CUcontext Context;
   };
 
-  mutable std::mutex Mutex;
+  /// A call to the driver can load a module, which is reported at once.
+  mutable std::recursive_mutex Mutex;
   std::map<CUdeviceptr, Allocation> Allocations;
   /// Managed and pinned memory.
   std::set<CUdeviceptr> SharedWithHost;

@@ -1,6 +1,8 @@
 //===- Replay.cpp - Runs one launch again and again -----------------------===//
 
 #include "Replay.h"
+#include "ManagedCopies.h"
+#include "Rehearsal.h"
 #include "Safety.h"
 
 using namespace llvm;
@@ -8,6 +10,8 @@ using namespace convergent_unroll;
 using namespace convergent_unroll::tune;
 
 static constexpr StringLiteral ProgramCode = "program";
+/// The runs that show how far floating-point atomics move a result.
+static constexpr unsigned SpreadRuns = 8;
 
 Replay::~Replay() {
   Saved.reset();
@@ -31,15 +35,45 @@ Error Replay::findProgramVariables() {
   return Error::success();
 }
 
+Error Replay::findAllocations(bool WantsWarm) {
+  const std::vector<CUdeviceptr> Pointers = Original.getPossiblePointers();
+  CUcontext Context = nullptr;
+  TRY(cuCtxGetCurrent(&Context));
+  Allocations = Program.getAllocations(Context);
+  for (const CUdeviceptr Pointer : Pointers) {
+    TRY(checkRestorable(Pointer, Program));
+    // Such as another module's variable, or what a graph has allocated.
+    if (none_of(Allocations,
+                [&](const Region &Known) { return Known.contains(Pointer); }))
+      if (const Region R = Region::around(Pointer); R.Bytes)
+        Allocations.push_back(R);
+  }
+  size_t Needed = 0;
+  for (const Region &R : Allocations) {
+    Needed += R.Bytes;
+    const auto IsInside = [&](CUdeviceptr P) { return R.contains(P); };
+    if (WantsWarm && any_of(Pointers, IsInside))
+      Warm.push_back(R);
+  }
+  // A checkpoint would otherwise go to the host, and restoring take seconds.
+  size_t Free = 0;
+  size_t Total = 0;
+  TRY(cuMemGetInfo(&Free, &Total));
+  return Free < Needed ? createStringError("too little GPU memory is free")
+                       : Error::success();
+}
+
 Expected<Message> Replay::begin(const Message &Kernel) {
   Symbol = Kernel.text("symbol");
   Variables = Kernel.texts("variables");
+  AtomicBytes = Kernel.number("atomic_bytes");
+  NeedsCheckpoint = Kernel.flag("loads_pointers");
   if (const json::Array *Padded = Kernel.getArray("padded_parameters"))
     for (const json::Value &Index : *Padded)
       PaddedParameters.push_back(Index.getAsInteger().value_or(-1));
   if (Program.isCapturing())
     return createStringError("it is launched while a graph is being captured");
-  if (Kernel.flag("loads_pointers") && Program.sharesMemory())
+  if (NeedsCheckpoint && Program.sharesMemory())
     return createStringError("it follows pointers, which may lead to the "
                              "program's managed, pinned or shared memory");
   if (Program.sharesUnknownMemory())
@@ -48,42 +82,15 @@ Expected<Message> Replay::begin(const Message &Kernel) {
   for (const Message &Block : Kernel.list("cooperative"))
     CooperativeBlocks.emplace_back(Block.number("threads"),
                                    Block.number("shared_bytes"));
-  if (Original.IsCooperative)
+  if (Original.isCooperative())
     CooperativeBlocks.push_back(Original.getBlock());
 
-  TRY(getFunction(Original.Function).moveInto(Original.Function));
   Codes[ProgramCode].Function = Original.Function;
   TRY(findProgramVariables());
-
-  const std::vector<CUdeviceptr> Pointers = getPossiblePointers(Original);
-  for (const CUdeviceptr Pointer : Pointers)
-    TRY(checkRestorable(Pointer, Program));
-
-  CUcontext Context = nullptr;
-  TRY(cuCtxGetCurrent(&Context));
-  Allocations = Program.getAllocations(Context);
-  // Such as another module's variable, or what a graph has allocated.
-  for (const CUdeviceptr Pointer : Pointers)
-    if (Region R;
-        none_of(Allocations,
-                [&](const Region &Known) { return Known.contains(Pointer); }) &&
-        !cuMemGetAddressRange(&R.Start, &R.Bytes, Pointer) && R.Bytes)
-      Allocations.push_back(R);
-  size_t Needed = 0;
-  for (const Region &R : Allocations) {
-    Needed += R.Bytes;
-    const auto IsInside = [&](CUdeviceptr P) { return R.contains(P); };
-    if (Kernel.flag("warm") && any_of(Pointers, IsInside))
-      Warm.push_back(R);
-  }
-  // The checkpoint would otherwise go to the host, and restoring take seconds.
-  size_t Free = 0;
-  size_t Total = 0;
-  TRY(cuMemGetInfo(&Free, &Total));
-  if (Free < Needed)
-    return createStringError("too little GPU memory is free");
-
   TRY(cuCtxSynchronize());
+  TRY(rehearse(Before, Program, BeforeGraph));
+  TRY(redirectManagedPointers(Original).moveInto(ManagedCopies));
+  TRY(findAllocations(Kernel.flag("warm")));
   TRY(Bench.load(Kernel.text("helpers")));
   int MostThreads = 0;
   TRY(cuFuncGetAttribute(&MostThreads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
@@ -94,15 +101,24 @@ Expected<Message> Replay::begin(const Message &Kernel) {
 Error Replay::checkFits(CUfunction Candidate) const {
   const ParameterLayout Taken = getParameterLayout(Candidate);
   const ParameterLayout Given = getParameterLayout(Original.Function);
-  // Parameters that come one by one are each cut to the kernel's own size.
-  bool Agree =
-      Taken.size() == Given.size() && (!Original.Extra || Taken == Given);
+  // The driver cuts each parameter to the kernel's own size.
+  bool Agree = Taken.size() == Given.size();
   for (size_t I = 0; Agree && I < Given.size(); ++I)
     Agree = is_contained(PaddedParameters, int64_t(I))
                 ? Taken[I].second <= Given[I].second
                 : Taken[I].second == Given[I].second;
   if (!Agree)
     return createStringError("its parameters differ from the program's");
+
+  // Static shared memory counts against the limit on the dynamic.
+  int OurBytes = 0;
+  int TheirBytes = 0;
+  TRY(cuFuncGetAttribute(&OurBytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
+                         Candidate));
+  TRY(cuFuncGetAttribute(&TheirBytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
+                         Original.Function));
+  if (Original.SharedBytes && OurBytes > TheirBytes)
+    return createStringError("it leaves less room for dynamic shared memory");
 
   // A cooperative launch may have as many blocks as were resident before.
   for (const auto &[Threads, SharedBytes] : CooperativeBlocks) {
@@ -159,8 +175,12 @@ Expected<Replay::Code> Replay::loadCode(const std::string &Path) {
 }
 
 Expected<Message> Replay::load(ArrayRef<Message> Cubins) {
-  // New code may land in memory that the checkpoint holds, so it is taken anew.
-  TRY(finish());
+  // New code may land in memory that a checkpoint holds, so that is taken anew.
+  if (NeedsCheckpoint)
+    TRY(restoreAndForget());
+  // The new code's variables start as copies of these.
+  if (Saved)
+    TRY(Saved->restore(Codes[ProgramCode].Variables));
   Message Problems;
   for (const Message &Cubin : Cubins) {
     const std::string Name = Cubin.text("name");
@@ -173,55 +193,46 @@ Expected<Message> Replay::load(ArrayRef<Message> Cubins) {
 
 Error Replay::save() {
   TRY(cuCtxSynchronize());
-  std::vector<Region> Regions = Allocations;
-  for (const auto &Entry : Codes)
-    append_range(Regions, Entry.second.Variables);
-  Saved.emplace();
-  if (Error Failure = Program.sharesMemory() ? Saved->saveOnly(Regions)
-                                             : Saved->saveEverything()) {
-    Saved.reset();
-    return Failure;
+  const bool IsFirst = !Saved;
+  if (IsFirst) {
+    Saved.emplace();
+    TRY(NeedsCheckpoint ? Saved->saveEverything() : Saved->add(Allocations));
   }
-  return Bench.allocate();
+  if (!NeedsCheckpoint)
+    for (const auto &Entry : Codes)
+      TRY(Saved->add(Entry.second.Variables));
+  if (!IsFirst)
+    return Error::success();
+  TRY(Bench.allocate());
+  return Bench.hash(getRegions(Codes[ProgramCode])).moveInto(Untouched);
 }
 
-Error Replay::finish() {
+Error Replay::restoreAndForget() {
   if (!Saved)
     return Error::success();
   TRY(Saved->restore());
-  Reference.reset();
+  for (auto &Entry : Codes)
+    Entry.second.Result.reset();
+  OwnSpread.reset();
   Bench.release();
   Saved.reset();
   return Error::success();
 }
 
-Expected<double> Replay::launch(const Code &C) {
-  // These attributes would tie the replay to the program's events and launches.
-  // The first is added below, whichever way the program asked for it.
-  std::vector<CUlaunchAttribute> Attributes;
-  for (const CUlaunchAttribute &Attribute :
-       ArrayRef(Original.Config.attrs, Original.Config.numAttrs))
-    if (!is_contained({CU_LAUNCH_ATTRIBUTE_COOPERATIVE,
-                       CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
-                       CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT,
-                       CU_LAUNCH_ATTRIBUTE_LAUNCH_COMPLETION_EVENT,
-                       CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE},
-                      Attribute.id))
-      Attributes.push_back(Attribute);
-  if (Original.IsCooperative) {
-    Attributes.emplace_back().id = CU_LAUNCH_ATTRIBUTE_COOPERATIVE;
-    Attributes.back().value.cooperative = 1;
-  }
-  CUlaunchConfig Config = Original.Config;
-  Config.hStream = nullptr;
-  Config.attrs = Attributes.data();
-  Config.numAttrs = Attributes.size();
+Error Replay::finish() {
+  TRY(restoreAndForget());
+  // The driver may not be asked anything during a capture.
+  return Before.empty() ? Error::success() : BeforeGraph.restore();
+}
 
+/// Runs \p C from the saved memory.
+Expected<double> Replay::launch(const Code &C) {
+  std::vector<Region> Changed = C.Variables;
+  for (const size_t Index : Written)
+    Changed.push_back(Allocations[Index]);
+  TRY(Saved->restore(Changed));
   TRY(Bench.setCache(Warm));
-  return Bench.time([&] {
-    return cuLaunchKernelEx(&Config, C.Function, Original.Parameters,
-                            Original.Extra);
-  });
+  return Bench.time([&] { return Original.start(C.Function); });
 }
 
 std::vector<Region> Replay::getRegions(const Code &C) const {
@@ -230,33 +241,68 @@ std::vector<Region> Replay::getRegions(const Code &C) const {
   return Regions;
 }
 
-Error Replay::keepReference() {
+/// Hashes what \p C has just left, and notes what that has changed.
+Expected<std::vector<Word>> Replay::hashResult(const Code &C) {
+  std::vector<Word> Hashes;
+  TRY(Bench.hash(getRegions(C)).moveInto(Hashes));
+  for (size_t Index = 0; Index < Allocations.size(); ++Index)
+    if (Hashes[Index] != Untouched[Index])
+      Written.insert(Index);
+  return Hashes;
+}
+
+Error Replay::keepResult(Code &C) {
+  TRY(launch(C).takeError());
+  TRY(hashResult(C).moveInto(C.Result));
+  if (!AtomicBytes || &C != &Codes[ProgramCode])
+    return Error::success();
+  OwnSpread.emplace(Bench, AtomicBytes);
+  for (const auto [Index, R] : enumerate(getRegions(C)))
+    if ((*C.Result)[Index] != Untouched[Index])
+      TRY(OwnSpread->keep(Index, R));
+  for (unsigned Run = 0; Run < SpreadRuns; ++Run) {
+    TRY(launch(C).takeError());
+    TRY(check(C, C).takeError());
+  }
+  return Error::success();
+}
+
+/// Holds what \p C has just left against the result of \p Standard.
+Expected<Message> Replay::check(const Code &C, const Code &Standard) {
   const Code &Own = Codes[ProgramCode];
-  TRY(Saved->restore());
-  TRY(launch(Own).takeError());
-  return Bench.hash(getRegions(Own)).moveInto(Reference);
-}
-
-Expected<bool> Replay::matchesReference(const Code &C) {
-  const std::vector<Region> Regions = getRegions(C);
-  const std::vector<Region> Theirs = getRegions(Codes[ProgramCode]);
+  const bool HasSpread = OwnSpread && &Standard == &Own;
+  const std::vector<Region> Mine = getRegions(C);
+  const std::vector<Region> Theirs = getRegions(Standard);
   std::vector<Word> Actual;
-  TRY(Bench.hash(Regions).moveInto(Actual));
-  for (size_t I = 0; I < Regions.size(); ++I)
-    if (Actual[I] != (*Reference)[I] && Regions[I].Bytes && Theirs[I].Bytes)
-      return false;
-  return true;
+  TRY(hashResult(C).moveInto(Actual));
+  bool IsSame = true;
+  bool IsClose = HasSpread;
+  for (size_t I = 0; I < Mine.size(); ++I) {
+    if (Actual[I] == (*Standard.Result)[I] || !Mine[I].Bytes ||
+        !Theirs[I].Bytes)
+      continue;
+    IsSame = false;
+    if (IsClose)
+      TRY((&C == &Own ? OwnSpread->widen(I, Mine[I])
+                      : OwnSpread->holds(I, Mine[I]))
+              .moveInto(IsClose));
+  }
+  // To match one of several results is luck.
+  return Message{{"same", IsSame && !(HasSpread && OwnSpread->isWide())},
+                 {"close", IsClose}};
 }
 
-Expected<Message> Replay::run(StringRef Name, bool Check) {
-  if (Check && !Reference)
-    TRY(keepReference());
+Expected<Message> Replay::run(StringRef Name, StringRef Against) {
+  // The program's own run shows which memory has to be put back.
+  for (const StringRef Standard : {StringRef(ProgramCode), Against})
+    if (!Standard.empty() && !Codes[Standard].Result)
+      TRY(keepResult(Codes[Standard]));
   const Code &C = Codes[Name];
-  TRY(Saved->restore());
   double Microseconds = 0;
   TRY(launch(C).moveInto(Microseconds));
-  bool IsSame = false;
-  if (Check)
-    TRY(matchesReference(C).moveInto(IsSame));
-  return Message{{"us", Microseconds}, {"same", IsSame}};
+  Message Answer;
+  if (!Against.empty())
+    TRY(check(C, Codes[Against]).moveInto(Answer));
+  Answer["us"] = Microseconds;
+  return Answer;
 }

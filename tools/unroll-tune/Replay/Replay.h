@@ -3,10 +3,11 @@
 #ifndef CONVERGENTUNROLL_UNROLL_TUNE_REPLAY_REPLAY_H
 #define CONVERGENTUNROLL_UNROLL_TUNE_REPLAY_REPLAY_H
 
+#include "Graphs.h"
 #include "ProgramState.h"
 #include "SavedMemory.h"
 #include "Shared/Channel.h"
-#include "Workbench.h"
+#include "Spread.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace convergent_unroll::tune {
@@ -15,8 +16,10 @@ namespace convergent_unroll::tune {
 /// the same memory. Each piece of code goes by a name; "program" is its own.
 class Replay {
 public:
-  Replay(const Launch &L, const ProgramState &Program)
-      : Original(L), Program(Program) {}
+  /// \p Before is the part of its graph that has to run ahead of \p L.
+  Replay(Launch L, llvm::ArrayRef<GraphStep> Before,
+         const ProgramState &Program)
+      : Original(std::move(L)), Before(Before), Program(Program) {}
   Replay(const Replay &) = delete;
   Replay &operator=(const Replay &) = delete;
   ~Replay();
@@ -26,8 +29,10 @@ public:
   llvm::Expected<Message> begin(const Message &Kernel);
   /// Loads \p Cubins, and returns why for each that cannot run.
   llvm::Expected<Message> load(llvm::ArrayRef<Message> Cubins);
-  /// Returns the time, and with \p Check whether the results are the program's.
-  llvm::Expected<Message> run(llvm::StringRef Name, bool Check);
+  /// Returns the time. Unless \p Against is empty, it also says whether the
+  /// results are the "same" as that code's, or "close": within the spread of
+  /// the program's floating-point atomics.
+  llvm::Expected<Message> run(llvm::StringRef Name, llvm::StringRef Against);
   /// Puts the program's memory back.
   llvm::Error finish();
 
@@ -36,23 +41,36 @@ private:
     CUfunction Function = nullptr;
     /// This module's copy of each of Variables; empty where it has none.
     std::vector<Region> Variables;
+    /// A hash of what it leaves in each region, if others are held against it.
+    std::optional<std::vector<Word>> Result;
   };
 
   llvm::Error findProgramVariables();
+  llvm::Error findAllocations(bool WantsWarm);
   llvm::Error checkFits(CUfunction Candidate) const;
   llvm::Expected<Code> loadCode(const std::string &Path);
   llvm::Error save();
+  llvm::Error restoreAndForget();
   llvm::Expected<double> launch(const Code &C);
   std::vector<Region> getRegions(const Code &C) const;
-  llvm::Error keepReference();
-  llvm::Expected<bool> matchesReference(const Code &C);
+  llvm::Expected<std::vector<Word>> hashResult(const Code &C);
+  llvm::Error keepResult(Code &C);
+  llvm::Expected<Message> check(const Code &C, const Code &Standard);
 
   Launch Original;
+  llvm::ArrayRef<GraphStep> Before;
   const ProgramState &Program;
   std::string Symbol;
   std::vector<std::string> Variables;
   std::vector<int64_t> PaddedParameters;
   std::vector<std::pair<int, size_t>> CooperativeBlocks;
+  /// Of the numbers that the kernel adds atomically; 0 if there are none.
+  unsigned AtomicBytes = 0;
+  /// Whether the kernel can reach memory that is not among Allocations.
+  bool NeedsCheckpoint = false;
+
+  SavedMemory BeforeGraph;
+  std::vector<Buffer> ManagedCopies;
   std::vector<Region> Allocations;
   std::vector<Region> Warm;
 
@@ -60,9 +78,12 @@ private:
   std::vector<CUmodule> Modules;
   llvm::StringMap<Code> Codes;
   std::optional<SavedMemory> Saved;
-
-  /// A hash of what the program's own code leaves in each region.
-  std::optional<std::vector<Word>> Reference;
+  /// A hash of each region as it was saved.
+  std::vector<Word> Untouched;
+  /// The allocations that a checked run has changed. Only those need to be put
+  /// back between runs.
+  std::set<size_t> Written;
+  std::optional<Spread> OwnSpread;
 };
 
 } // namespace convergent_unroll::tune

@@ -1,7 +1,6 @@
 //===- SavedMemory.cpp - Puts the program's memory back -------------------===//
 
 #include "SavedMemory.h"
-#include <cupti.h>
 
 using namespace llvm;
 using namespace convergent_unroll;
@@ -21,8 +20,6 @@ static Error toError(CUptiResult Result) {
 SavedMemory::~SavedMemory() {
   if (Checkpoint)
     cuptiCheckpointFree(&*Checkpoint);
-  for (const auto &[Original, Copy] : Copies)
-    cuMemFree(Copy);
 }
 
 Error SavedMemory::saveEverything() {
@@ -38,24 +35,31 @@ Error SavedMemory::saveEverything() {
   return Failure;
 }
 
-Error SavedMemory::saveOnly(const std::vector<Region> &Regions) {
+Error SavedMemory::add(ArrayRef<Region> Regions) {
   for (const Region &R : Regions) {
-    if (!R.Bytes)
+    if (!R.Bytes || Copies.count(R.Start))
       continue;
-    CUdeviceptr Copy = 0;
-    if (cuMemAlloc(&Copy, R.Bytes) != CUDA_SUCCESS)
-      return createStringError("too little GPU memory is free");
-    Copies.emplace_back(R, Copy);
-    TRY(cuMemcpyDtoD(Copy, R.Start, R.Bytes));
+    Buffer Copy;
+    TRY(Buffer::copy(R).moveInto(Copy));
+    Copies[R.Start] = std::move(Copy);
   }
   return Error::success();
 }
 
 Error SavedMemory::restore() {
+  std::vector<Region> All;
+  All.reserve(Copies.size());
+  for (const auto &[Start, Copy] : Copies)
+    All.push_back({Start, Copy->Bytes});
+  return restore(All);
+}
+
+Error SavedMemory::restore(ArrayRef<Region> Regions) {
   TRY(cuCtxSynchronize());
   if (Checkpoint)
     TRY(::toError(cuptiCheckpointRestore(&*Checkpoint)));
-  for (const auto &[Original, Copy] : Copies)
-    TRY(cuMemcpyDtoD(Original.Start, Copy, Original.Bytes));
+  for (const Region &R : Regions)
+    if (const auto Found = Copies.find(R.Start); Found != Copies.end())
+      TRY(cuMemcpyDtoD(R.Start, Found->second->Start, Found->second->Bytes));
   return toError(cuCtxSynchronize());
 }

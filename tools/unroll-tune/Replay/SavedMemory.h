@@ -4,9 +4,10 @@
 #define CONVERGENTUNROLL_UNROLL_TUNE_REPLAY_SAVEDMEMORY_H
 
 #include "Driver.h"
+#include "llvm/ADT/ArrayRef.h"
 #include <cupti_checkpoint.h>
+#include <map>
 #include <optional>
-#include <vector>
 
 namespace convergent_unroll::tune {
 
@@ -22,13 +23,17 @@ public:
   /// That includes pinned and exported memory, so restoring it would undo what
   /// other threads and processes have written there meanwhile.
   llvm::Error saveEverything();
-  llvm::Error saveOnly(const std::vector<Region> &Regions);
+  /// Saves copies of \p Regions, beside those that it has.
+  llvm::Error add(llvm::ArrayRef<Region> Regions);
+
   llvm::Error restore();
+  /// Puts back at least \p Regions, which must have been saved.
+  llvm::Error restore(llvm::ArrayRef<Region> Regions);
 
 private:
   std::optional<NV::Cupti::Checkpoint::CUpti_Checkpoint> Checkpoint;
-  /// Each region, and where its copy is.
-  std::vector<std::pair<Region, CUdeviceptr>> Copies;
+  /// By the starts of their originals.
+  std::map<CUdeviceptr, Buffer> Copies;
 };
 
 } // namespace convergent_unroll::tune

@@ -3,18 +3,16 @@
 #include "Workbench.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
+#include <cmath>
 
 using namespace llvm;
 using namespace convergent_unroll;
 using namespace convergent_unroll::tune;
 
-/// The driver packs smaller allocations into blocks, with the program's own.
-static constexpr size_t BlockBytes = 2 << 20;
 /// Some 150 microseconds, in which the host makes three calls.
 static constexpr long long DelayCycles = 300000;
 
 Workbench::~Workbench() {
-  release();
   if (Stop) {
     cuEventDestroy(Start);
     cuEventDestroy(Stop);
@@ -32,33 +30,42 @@ Error Workbench::load(const std::string &PTXPath) {
                            Device));
   TRY(cuModuleLoad(&Module, PTXPath.c_str()));
   TRY(cuModuleGetFunction(&Hash, Module, "hash"));
+  TRY(cuModuleGetFunction(&Compare, Module, "compare"));
   TRY(cuModuleGetFunction(&Delay, Module, "delay"));
   TRY(cuEventCreate(&Start, CU_EVENT_DEFAULT));
   return toError(cuEventCreate(&Stop, CU_EVENT_DEFAULT));
 }
 
 Error Workbench::allocate() {
-  Scratch.Bytes =
-      alignTo(std::max<size_t>(3 * size_t(CacheBytes), 1), BlockBytes);
-  if (cuMemAlloc(&Scratch.Start, Scratch.Bytes) != CUDA_SUCCESS)
-    return createStringError("too little GPU memory is free");
-  return Error::success();
+  return Buffer::allocateApart(3 * size_t(CacheBytes)).moveInto(Scratch);
 }
 
-void Workbench::release() {
-  if (Scratch.Start)
-    cuMemFree(std::exchange(Scratch.Start, 0));
-}
-
-CUresult Workbench::sweep(CUfunction Kernel, const Region &R,
-                          CUdeviceptr Result) const {
+CUresult Workbench::sweep(CUfunction Kernel, size_t Bytes,
+                          void **Parameters) const {
   constexpr unsigned Threads = 512;
-  const unsigned Blocks = std::min<size_t>(divideCeil(R.Bytes, 64 * Threads),
+  const unsigned Blocks = std::min<size_t>(divideCeil(Bytes, 64 * Threads),
                                            4 * size_t(Multiprocessors));
-  Region Range = R;
-  void *Parameters[] = {&Range.Start, &Range.Bytes, &Result};
   return cuLaunchKernel(Kernel, Blocks, 1, 1, Threads, 1, 1, 0, nullptr,
                         Parameters, nullptr);
+}
+
+CUresult Workbench::addHash(Region R, CUdeviceptr Result) const {
+  void *Parameters[] = {&R.Start, &R.Bytes, &Result};
+  return sweep(Hash, R.Bytes, Parameters);
+}
+
+Expected<Distance> Workbench::compare(const Region &A, const Region &B,
+                                      unsigned NumberBytes) {
+  if (A.Start % NumberBytes || A.Bytes % NumberBytes)
+    return Distance{INFINITY, INFINITY};
+  Word Arguments[] = {A.Start, B.Start, A.Bytes / NumberBytes, NumberBytes,
+                      Scratch->Start};
+  auto Parameters = to_vector_of<void *>(make_pointer_range(Arguments));
+  Distance Result;
+  TRY(cuMemsetD8(Scratch->Start, 0, sizeof Result));
+  TRY(sweep(Compare, A.Bytes, Parameters.data()));
+  TRY(cuMemcpyDtoH(&Result, Scratch->Start, sizeof Result));
+  return Result;
 }
 
 Expected<std::vector<Word>> Workbench::hash(ArrayRef<Region> Regions) {
@@ -66,24 +73,24 @@ Expected<std::vector<Word>> Workbench::hash(ArrayRef<Region> Regions) {
   const size_t Bytes = Hashes.size() * sizeof(Word);
   if (!Bytes)
     return Hashes;
-  TRY(cuMemsetD8(Scratch.Start, 0, Bytes));
+  TRY(cuMemsetD8(Scratch->Start, 0, Bytes));
   for (const auto [Index, R] : enumerate(Regions))
     if (R.Bytes)
-      TRY(sweep(Hash, R, Scratch.Start + Index * sizeof(Word)));
-  TRY(cuMemcpyDtoH(Hashes.data(), Scratch.Start, Bytes));
+      TRY(addHash(R, Scratch->Start + Index * sizeof(Word)));
+  TRY(cuMemcpyDtoH(Hashes.data(), Scratch->Start, Bytes));
   return Hashes;
 }
 
 Error Workbench::setCache(std::vector<Region> Warm) {
   // Reading leaves no dirty lines for the timed kernel to write back.
-  TRY(sweep(Hash, Scratch, Scratch.Start));
+  TRY(addHash(*Scratch, Scratch->Start));
   stable_sort(
       Warm, [](const Region &A, const Region &B) { return A.Bytes < B.Bytes; });
   size_t Bytes = 0;
   for (const Region &R : Warm) {
     Bytes += R.Bytes;
     if (Bytes <= size_t(CacheBytes))
-      TRY(sweep(Hash, R, Scratch.Start));
+      TRY(addHash(R, Scratch->Start));
   }
   return Error::success();
 }

@@ -12,6 +12,13 @@ namespace convergent_unroll::tune {
 
 using Word = uint64_t;
 
+/// The most by which two arrays of floating-point numbers differ at one place.
+/// Both are infinite if what differs there is no ordinary number.
+struct Distance {
+  double Absolute = 0;
+  double Relative = 0;
+};
+
 /// The kernels of Kernels.cu and their memory. All work is on the null stream.
 class Workbench {
 public:
@@ -25,9 +32,13 @@ public:
   /// Call after it is saved, so that restoring leaves this memory alone.
   llvm::Error allocate();
   /// Frees all that allocate() took.
-  void release();
+  void release() { Scratch = {}; }
 
   llvm::Expected<std::vector<Word>> hash(llvm::ArrayRef<Region> Regions);
+
+  /// Takes \p A and \p B for numbers of \p NumberBytes each, 4 or 8.
+  llvm::Expected<Distance> compare(const Region &A, const Region &B,
+                                   unsigned NumberBytes);
 
   /// Empties L2, then reads in as many of \p Warm as fit, smallest first.
   llvm::Error setCache(std::vector<Region> Warm);
@@ -35,15 +46,17 @@ public:
   llvm::Expected<double> time(llvm::function_ref<CUresult()> Enqueue);
 
 private:
-  CUresult sweep(CUfunction Kernel, const Region &R, CUdeviceptr Result) const;
+  /// Runs \p Kernel with enough threads for \p Bytes.
+  CUresult sweep(CUfunction Kernel, size_t Bytes, void **Parameters) const;
+  CUresult addHash(Region R, CUdeviceptr Result) const;
 
   CUmodule Module = nullptr;
-  CUfunction Hash = nullptr, Delay = nullptr;
+  CUfunction Hash = nullptr, Compare = nullptr, Delay = nullptr;
   CUevent Start = nullptr, Stop = nullptr;
   int Multiprocessors = 0;
   int CacheBytes = 0;
   /// Read to empty the cache; its start also takes the kernels' results.
-  Region Scratch;
+  Buffer Scratch;
 };
 
 } // namespace convergent_unroll::tune

@@ -14,6 +14,9 @@
 #define ON_GPU
 static unsigned long long getThread() { return 0; }
 static unsigned long long getThreadCount() { return 1; }
+static void raiseTo(unsigned long long *Most, unsigned long long Value) {
+  *Most = std::max(*Most, Value);
+}
 #include "Kernels.cu"
 
 using namespace mock;
@@ -31,6 +34,7 @@ size_t mock::FreeBytes = 1 << 30;
 CUcontext mock::Context = reinterpret_cast<CUcontext>(&FreeBytes);
 int *mock::Counter;
 int mock::Counted;
+int mock::ManagedWrites;
 static double Now;
 
 template <class T> static T get(void **Parameters, int Index) {
@@ -72,20 +76,24 @@ static double execute(const CUlaunchConfig &Config, CUfunction F, void **P) {
   // The cache needs no emptying.
   if (F->Name == "hash" && get<Word>(P, 1) < 1 << 20)
     hash(get<Bytes>(P, 0), get<Word>(P, 1), get<Word *>(P, 2));
-  if (F->Name == "hash" || F->Name == "delay")
+  if (F->Name == "compare")
+    compare(get<Bytes>(P, 0), get<Bytes>(P, 1), get<Word>(P, 2),
+            get<Word>(P, 3), get<Word *>(P, 4));
+  if (F->Name == "hash" || F->Name == "compare" || F->Name == "delay")
     return 0;
 
   float *Out = get<float *>(P, 1);
   for (int I = 0; I < get<int>(P, 2); ++I)
     Out[I] += get<float *>(P, 0)[I] * F->Module->Factor;
   ++F->Runs;
+  ManagedWrites += Memory[get<CUdeviceptr>(P, 1)].IsManaged;
   if (Counter) {
     ++*Counter;
     ++Counted;
   }
   double Microseconds = 100;
   for (const std::string &Effect : getEffects(F, Config.blockDimX)) {
-    if (Effect == "trap")
+    if (Effect == "trap" || (Effect == "second" && Out[0] < 3))
       Fault = CUDA_ERROR_ILLEGAL_ADDRESS;
     else if (Effect == "hang")
       pause();
@@ -95,21 +103,30 @@ static double execute(const CUlaunchConfig &Config, CUfunction F, void **P) {
       ++reinterpret_cast<int *>(Out)[get<int>(P, 2)];
     else if (Effect == "rounding")
       Out[7] = std::nextafter(Out[7], 0.0F);
+    else if (Effect == "fuses")
+      Out[7] += count(F->Module->Text, "%product") ? 0 : 0x1p-20F;
+    else if (Effect == "jitters")
+      Out[7] += F->Runs % 3 * 0x1p-20F;
+    else if (Effect == "counts")
+      reinterpret_cast<int *>(Out)[get<int>(P, 2)] = F->Runs;
     else if (Effect == "varies")
       Out[7] = F->Runs;
     else if (Effect == "lucky")
       Microseconds /= F->Runs <= 2 ? 2 : 1;
     else if (Effect == "noisy")
       Microseconds *= F->Runs % 3 ? 0.8 : 1.5;
-    else
+    else if (Effect != "second")
       Microseconds *= std::stod(Effect);
   }
   Now += Microseconds;
   return Microseconds;
 }
 
-void mock::launchInGraph(const CUlaunchConfig &Config, CUfunction F, void **P) {
-  record(Config, F, execute(Config, F, P), /*IsInGraph=*/true);
+void mock::launchInGraph(const CUDA_KERNEL_NODE_PARAMS &Kernel) {
+  const CUlaunchConfig Config = {1, 1, 1,       Kernel.blockDimX, 1,
+                                 1, 0, nullptr, nullptr,          0};
+  record(Config, Kernel.func, execute(Config, Kernel.func, Kernel.kernelParams),
+         /*IsInGraph=*/true);
 }
 
 CUresult cuLaunchKernelEx(const CUlaunchConfig *Config, CUfunction F, void **P,
@@ -226,8 +243,17 @@ CALL(cuDeviceGetName(char *Name, int N, CUdevice),
 CALL(cuGetErrorString(CUresult R, const char **Text),
      *Text = R == Fault ? "an illegal memory access" : "a mock error")
 CALL(cuMemGetInfo(size_t *Free, size_t *Total), *Free = *Total = FreeBytes)
-CALL(cuMemGetAddressRange(CUdeviceptr *Start, size_t *, CUdeviceptr P),
-     *Start = P)
+CALL(cuMemGetAddressRange(CUdeviceptr *Start, size_t *Bytes, CUdeviceptr P),
+     (*Start = P, *Bytes = Memory.count(P) ? Memory[P].Bytes : 0))
+CALL(cuMemsetD2D8(CUdeviceptr To, size_t, unsigned char Byte, size_t N, size_t),
+     std::memset(toHost(To), Byte, N))
+CALL(cuMemsetD2D16(CUdeviceptr, size_t, unsigned short, size_t, size_t),
+     std::abort())
+CALL(cuMemsetD2D32(CUdeviceptr, size_t, unsigned, size_t, size_t), std::abort())
+CALL(cuMemcpy3D(const CUDA_MEMCPY3D *Copy),
+     std::memcpy(Copy->dstHost ? Copy->dstHost : toHost(Copy->dstDevice),
+                 toHost(Copy->srcDevice), Copy->WidthInBytes))
+CALL(cuFuncGetName(const char **Name, CUfunction F), *Name = F->Name.c_str())
 CALL(cuMemsetD8(CUdeviceptr To, unsigned char Byte, size_t N),
      std::memset(toHost(To), Byte, N))
 CALL(cuMemcpyDtoD(CUdeviceptr To, CUdeviceptr From, size_t N),

@@ -8,7 +8,9 @@
 //
 // A rule applies to code in which PATTERN occurs LEAST to MOST times. EFFECT is
 // a factor on the time, or one of trap, hang, wrong, integer, rounding, varies,
-// lucky (fast on its first two runs) and noisy. The stand-in for ptxas leaves
+// lucky (fast on its first two runs), noisy, fuses (rounds unless its fused
+// multiplies are taken apart), jitters (as atomics do), counts (an integer that
+// varies) and second (traps unless another kernel has run before). The stand-in for ptxas leaves
 // PTX as it is, and the program's own code is the word "program". A tilde in
 // PATTERN stands for a space.
 //
@@ -34,6 +36,19 @@ struct CUfunc_st {
   unsigned Runs = 0;
 };
 
+/// Each depends on the one before it in its graph.
+struct CUgraphNode_st {
+  CUgraphNodeType Type;
+  CUgraphNode Before = nullptr;
+  CUDA_KERNEL_NODE_PARAMS Kernel = {};
+  CUDA_MEMSET_NODE_PARAMS Set = {};
+  CUDA_MEMCPY3D Copy = {};
+};
+
+struct CUgraph_st {
+  std::vector<CUgraphNode> Nodes;
+};
+
 namespace mock {
 
 struct Allocation {
@@ -53,13 +68,17 @@ extern CUcontext Context;
 /// If set, each run of a kernel adds 1 to both.
 extern int *Counter;
 extern int Counted;
+/// The runs of a kernel whose output was managed memory.
+extern int ManagedWrites;
 
 /// Reports a call of the program's to CUPTI's subscriber.
 void notify(CUpti_ApiCallbackSite Site, CUpti_CallbackId Id,
             const void *Parameters, const char *Symbol = nullptr);
-/// Runs a kernel as a graph would, which CUPTI sees only in its profile.
-void launchInGraph(const CUlaunchConfig &Config, CUfunction F,
-                   void **Parameters);
+/// Runs a graph's kernel, which CUPTI sees only in its profile.
+void launchInGraph(const CUDA_KERNEL_NODE_PARAMS &Kernel);
+/// Instantiates \p Graph and launches it. Unless \p Count is null, the last
+/// kernel is first changed to take that count.
+void runGraph(CUgraph Graph, int *Count);
 void record(const CUlaunchConfig &Config, CUfunction F, double Microseconds,
             bool IsInGraph);
 

@@ -10,7 +10,12 @@
 //   cooperative                makes later launches cooperative
 //   pinned, exported           has another writer count in such memory
 //   capture                    begins to capture a graph
-//   graph                      makes later launches from a graph
+//   graph                      makes later launches nodes of a graph, which runs last
+//   hidden                     the same, each inside a conditional node
+//   clear                      adds a node that zeroes the output
+//   fetch                      adds a node that copies the output to the host
+//   callback                   adds a host function
+//   update=COUNT               changes the last node's count once it is instantiated
 //   wait                       prints its process ID, and waits for a signal
 //
 //===----------------------------------------------------------------------===//
@@ -18,6 +23,7 @@
 #include "Mock.h"
 #include <cstdio>
 #include <numeric>
+#include <optional>
 #include <unistd.h>
 
 using namespace mock;
@@ -58,7 +64,15 @@ int main(int Argc, char **Argv) {
   cuMemAlloc(&Out, Count * sizeof(float) + sizeof(int));
   std::fill_n(reinterpret_cast<float *>(In), Count, 1);
 
-  bool IsInGraph = false;
+  CUgraph_st Graph;
+  const auto AddNode = [&](CUgraphNodeType Type) {
+    return Graph.Nodes.emplace_back(new CUgraphNode_st{
+        Type, Graph.Nodes.empty() ? nullptr : Graph.Nodes.back()});
+  };
+  std::optional<CUgraphNodeType> KernelsBecome;
+  int *UpdatedCount = nullptr;
+  // The mock leaves a graph's own copy out, so only a replay could set this.
+  float Fetched = 0;
   CUlaunchAttribute Cooperative = {};
   Cooperative.id = CU_LAUNCH_ATTRIBUTE_COOPERATIVE;
   for (const std::string &Word :
@@ -80,8 +94,22 @@ int main(int Argc, char **Argv) {
     } else if (Word == "capture") {
       for (const auto Site : {CUPTI_API_ENTER, CUPTI_API_EXIT})
         notify(Site, CUPTI_DRIVER_TRACE_CBID_cuStreamBeginCapture_v2, nullptr);
-    } else if (Word == "graph") {
-      IsInGraph = true;
+    } else if (Word == "graph" || Word == "hidden") {
+      KernelsBecome = Word == "graph" ? CU_GRAPH_NODE_TYPE_KERNEL
+                                      : CU_GRAPH_NODE_TYPE_CONDITIONAL;
+    } else if (Word == "clear") {
+      AddNode(CU_GRAPH_NODE_TYPE_MEMSET)->Set = {
+          Out, 0, 0, 1, Count * sizeof(float), 1};
+    } else if (Word == "fetch") {
+      CUDA_MEMCPY3D &Copy = AddNode(CU_GRAPH_NODE_TYPE_MEMCPY)->Copy;
+      Copy.srcDevice = Out;
+      Copy.dstMemoryType = CU_MEMORYTYPE_HOST;
+      Copy.dstHost = &Fetched;
+      Copy.WidthInBytes = sizeof Fetched;
+    } else if (Word == "callback") {
+      AddNode(CU_GRAPH_NODE_TYPE_HOST);
+    } else if (Word.rfind("update=", 0) == 0) {
+      UpdatedCount = new int(std::stoi(Word.substr(7)));
     } else if (Word == "wait") {
       std::printf("waiting %d\n", getpid());
       std::fflush(stdout);
@@ -97,12 +125,30 @@ int main(int Argc, char **Argv) {
       cuModuleGetFunction(&F, Module, Symbol);
       void *Parameters[] = {&In, &Out, &Count};
       while (Times--)
-        if (IsInGraph)
-          launchInGraph(Config, F, Parameters);
+        if (KernelsBecome)
+          AddNode(*KernelsBecome)->Kernel = {
+              F,
+              1,
+              1,
+              1,
+              Config.blockDimX,
+              1,
+              1,
+              0,
+              new void *[3]{&In, &Out, new int(Count)},
+              nullptr,
+              nullptr,
+              nullptr};
         else
           cuLaunchKernelEx(&Config, F, Parameters, nullptr);
     }
   }
+  if (KernelsBecome)
+    runGraph(&Graph, UpdatedCount);
+  if (Fetched != 0)
+    std::puts("a replay has written the host's memory");
+  if (ManagedWrites)
+    std::printf("%d runs wrote managed memory\n", ManagedWrites);
   if (Counter)
     std::printf("%d writes were lost\n", Counted - *Counter);
   const auto *Results = reinterpret_cast<const float *>(Out);

@@ -9,7 +9,6 @@
 
 using namespace llvm;
 using namespace convergent_unroll;
-using namespace convergent_unroll::launcher;
 using namespace convergent_unroll::tools;
 
 /// Takes a directive such as `.file 3`, and gives its number.
@@ -74,6 +73,11 @@ static StringRef withoutLinkage(const PtxItem &Item) {
                  !IsDynamicShared
              ? Rest.ltrim()
              : Item.Text;
+}
+
+std::vector<std::string> tools::getFlagsToSpliceVersion() {
+  return {"-mllvm",
+          "-convergent-unroll-miss-asm=bra.uni " + MissLabel.str() + ";"};
 }
 
 std::string Splicer::splice(ArrayRef<Replacement> Replacements) const {

@@ -37,8 +37,8 @@ static std::string takeSharedArrays(StringRef Body,
   return Rest;
 }
 
-std::string launcher::joinBodies(StringRef Ours, StringRef Theirs,
-                                 ArrayRef<std::string> Variables) {
+std::string tools::joinBodies(StringRef Ours, StringRef Theirs,
+                              ArrayRef<std::string> Variables) {
   // Ours move to the outer scope, under names that cannot hide one of nvcc's.
   std::vector<StringRef> Free;
   takeSharedArrays(Ours, Free);

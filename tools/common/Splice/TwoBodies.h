@@ -1,12 +1,12 @@
 //===- TwoBodies.h - Our version beside nvcc's code -------------*- C++ -*-===//
 
-#ifndef CONVERGENTUNROLL_UNROLL_NVCC_SWAP_TWOBODIES_H
-#define CONVERGENTUNROLL_UNROLL_NVCC_SWAP_TWOBODIES_H
+#ifndef CONVERGENTUNROLL_TOOLS_COMMON_SPLICE_TWOBODIES_H
+#define CONVERGENTUNROLL_TOOLS_COMMON_SPLICE_TWOBODIES_H
 
 #include "common/Ptx/PtxModule.h"
 #include "llvm/ADT/ArrayRef.h"
 
-namespace convergent_unroll::launcher {
+namespace convergent_unroll::tools {
 
 /// Where our code jumps when a launch fails its version's test.
 inline constexpr llvm::StringLiteral MissLabel = "unroll_nvcc_miss";
@@ -16,6 +16,6 @@ inline constexpr llvm::StringLiteral MissLabel = "unroll_nvcc_miss";
 std::string joinBodies(llvm::StringRef Ours, llvm::StringRef Theirs,
                        llvm::ArrayRef<std::string> Variables);
 
-} // namespace convergent_unroll::launcher
+} // namespace convergent_unroll::tools
 
 #endif

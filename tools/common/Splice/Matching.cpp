@@ -5,7 +5,6 @@
 
 using namespace llvm;
 using namespace convergent_unroll;
-using namespace convergent_unroll::launcher;
 using namespace convergent_unroll::tools;
 
 Splicer::Splicer(const PtxModule &Nvcc) : Nvcc(Nvcc) {

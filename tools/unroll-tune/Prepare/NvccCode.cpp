@@ -1,0 +1,51 @@
+//===- NvccCode.cpp - nvcc's code for a kernel ----------------------------===//
+
+#include "NvccCode.h"
+#include "common/Ptx/KernelPtx.h"
+#include "common/Splice/Splice.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace convergent_unroll;
+using namespace convergent_unroll::tools;
+using namespace convergent_unroll::tune;
+
+Expected<std::string> tune::extractNvccCode(const PtxModule &Whole,
+                                            const PreparedKernel &K) {
+  SymbolIndex Kernels, Variables;
+  for (const PtxItem &Item : Whole.getItems())
+    if (Whole.find(Item.Name) == &Item && Item.What != PtxItem::Function)
+      (Item.What == PtxItem::Kernel ? Kernels : Variables).add(Item.Name);
+  const PtxItem *Theirs = Whole.find(Kernels.find(K.Symbol));
+  if (!Theirs || Theirs->What != PtxItem::Kernel)
+    return createStringError("its name cannot be matched with one of nvcc's");
+
+  StringMap<std::string> NewNames = {{Theirs->Name, K.Symbol}};
+  for (const std::string &Name : K.Variables)
+    NewNames[Variables.find(Name)] = Name;
+  return renamePtx(isolateKernel(Whole, *Theirs), [&](StringRef Name) {
+    return NewNames.contains(Name) ? NewNames[Name] : Name.str();
+  });
+}
+
+Expected<std::string> tune::spliceVersion(const Prepared &Folder,
+                                          const PreparedKernel &K,
+                                          StringRef Version) {
+  Expected<PtxModule> Nvcc = PtxModule::read(Folder.getCodePath(K.NvccCode));
+  if (!Nvcc)
+    return Nvcc.takeError();
+  Expected<PtxModule> Clang = PtxModule::read(Folder.getCodePath(Version));
+  if (!Clang)
+    return Clang.takeError();
+  const PtxItem &Theirs = *Nvcc->find(K.Symbol);
+  const PtxItem &Ours = *Clang->find(K.Symbol);
+  const Splicer Joiner(*Nvcc);
+  Expected<Replacement> R =
+      Joiner.plan(Theirs, *Clang, Ours, {K.Variables, K.PaddedParameters, ""});
+  if (!R)
+    return R.takeError();
+  R->ForMisses = Nvcc->getClosure(Theirs);
+  if (!Theirs.getDirectives().count(".maxnreg"))
+    to_integer(Ours.getDirectives()[".maxnreg"], R->MaxRegisters);
+  return Joiner.splice(*R);
+}

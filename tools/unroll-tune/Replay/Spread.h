@@ -1,0 +1,43 @@
+//===- Spread.h - How far atomics move a result -----------------*- C++ -*-===//
+
+#ifndef CONVERGENTUNROLL_UNROLL_TUNE_REPLAY_SPREAD_H
+#define CONVERGENTUNROLL_UNROLL_TUNE_REPLAY_SPREAD_H
+
+#include "Workbench.h"
+#include <map>
+
+namespace convergent_unroll::tune {
+
+/// Floating-point atomics add in another order on each run. This holds one
+/// result of the program's kernel, and how far its other results lay from that.
+/// Regions go by their place in a list that is alike for all code.
+class Spread {
+public:
+  Spread(Workbench &Bench, unsigned NumberBytes)
+      : Bench(Bench), NumberBytes(NumberBytes) {}
+
+  /// Keeps a copy of \p Result, as region \p Index of the first run.
+  llvm::Error keep(size_t Index, const Region &Result);
+  /// Takes in a later run of the program's kernel. Says whether it differs from
+  /// the first only in ordinary numbers.
+  llvm::Expected<bool> widen(size_t Index, const Region &Result);
+  /// Whether \p Result could be another run of the program's kernel.
+  llvm::Expected<bool> holds(size_t Index, const Region &Result);
+  /// Whether any run has differed from the first.
+  bool isWide() const { return IsWide; }
+
+private:
+  struct Sample {
+    Buffer First;
+    Distance Farthest;
+  };
+
+  Workbench &Bench;
+  unsigned NumberBytes;
+  std::map<size_t, Sample> Samples;
+  bool IsWide = false;
+};
+
+} // namespace convergent_unroll::tune
+
+#endif
