@@ -177,10 +177,7 @@ static Error tuneProgram(const tools::Toolchain &Tools, StringRef Runtime,
   if (const auto Failure =
           sys::fs::create_link(Runtime + "/lib", Folder.getPath("lib")))
     return createFileError(Folder.Directory, Failure);
-  std::optional<Preparer> Candidates;
-  Session Run(Folder, Command, [&](const PreparedKernel &K, auto Wanted) {
-    return Candidates->compileMore(K, Wanted);
-  });
+  Session Run(Folder, Command);
   if (Error Err = Run.checkSetup())
     return Err;
 
@@ -208,11 +205,12 @@ static Error tuneProgram(const tools::Toolchain &Tools, StringRef Runtime,
   };
   if (any_of(Jobs, Fits))
     erase_if(Jobs, std::not_fn(Fits));
-  if (Error Err = Candidates.emplace(Tools, Folder, *S).prepare(Jobs))
+  Preparer Candidates(Tools, Folder, *S);
+  if (Error Err = Candidates.prepare(Jobs))
     return Err;
   if (Folder.Kernels.empty() && options::Kernel.empty() && Builds.empty())
     return reportNothingToTune(Command.front());
-  if (Error Err = Run.measure())
+  if (Error Err = Run.measure(&Candidates))
     return Err;
   return Build ? tryTuning(*Build, Folder, Run.getProgram(), Tools)
                : Error::success();

@@ -67,12 +67,6 @@ const Candidate *Contest::findCandidate(const Recipe &R) const {
   return nullptr;
 }
 
-bool Contest::isLong(size_t Sample) const {
-  constexpr double LongMicroseconds = 5000;
-  const std::vector<double> &Runs = Own.Samples[Sample].Screening;
-  return !Runs.empty() && Runs.front() > LongMicroseconds;
-}
-
 bool Contest::isScreened() const {
   return all_of(Samples, [](const Sample &S) { return S.IsScreened; });
 }
@@ -102,7 +96,7 @@ std::optional<double> Contest::estimate(const Trial &T) const {
   return Measured * OwnInAll / OwnThere;
 }
 
-static double getQuantile(std::vector<double> Runs, double Quantile) {
+double tune::getQuantile(std::vector<double> Runs, double Quantile) {
   sort(Runs);
   return Runs[std::lround(Quantile * (Runs.size() - 1))];
 }

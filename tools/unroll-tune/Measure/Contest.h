@@ -110,8 +110,6 @@ struct Contest {
   /// Whether the program's kernel differs from run to run by more than
   /// rounding.
   bool varies() const { return Own.Result == Verdict::Differs; }
-  /// Whether one run says enough to screen by, and three to confirm.
-  bool isLong(size_t Sample) const;
   bool isScreened() const;
   bool isMeasured() const;
   bool isOver() const { return !Skipped.empty() || isMeasured(); }
@@ -128,6 +126,8 @@ struct Contest {
   /// Such as "scan.cu:14=8, 40 registers; n % 16 == 0: 100%".
   std::string describe(const Candidate &C) const;
 };
+
+double getQuantile(std::vector<double> Runs, double Quantile);
 
 /// Slightly over 1 for each thing that \p C asks for, so that of two that are
 /// equally fast the simpler wins.

@@ -28,6 +28,8 @@ static constexpr double RefiningPart = 0.8;
 static constexpr size_t LeastScreened = 10;
 static constexpr size_t MostRefinedLoops = 8;
 static constexpr size_t MostFinalists = 3;
+/// Above this, one run says enough to screen by, and three to confirm.
+static constexpr double LongMicroseconds = 5000;
 
 namespace {
 class Visit {
@@ -46,7 +48,10 @@ private:
   std::vector<double> &getScreening(Trial &T) const {
     return T.Samples[Index].Screening;
   }
-  bool isLong() const { return C.isLong(Index); }
+  bool isLong() const {
+    return !getScreening(C.Own).empty() &&
+           getScreening(C.Own).front() > LongMicroseconds;
+  }
 
   void check(Trial &T);
   void screen(double Part);
@@ -243,13 +248,13 @@ void Visit::run() {
   if (!S.IsScreened && Launch.isUsable()) {
     screen(ScreeningPart);
     if (Index == 0 && !Tools.Folder.IsComparison && Launch.isUsable()) {
-      if (Tools.Compile) {
+      if (Tools.Clang) {
         refineLoops();
         refineOptions();
       }
       refineRegisters();
       if (const Trial *Plain = findBestWithoutFacts();
-          Plain && Tools.Compile && options::TriesFacts)
+          Plain && Tools.Clang && options::TriesFacts)
         searchVersions(C, *Plain, Launch, Judge, Tools);
     }
     S.IsScreened = Launch.isUsable();

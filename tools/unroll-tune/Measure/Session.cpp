@@ -21,9 +21,8 @@ using namespace convergent_unroll::tune;
 /// them.
 static constexpr double LeastShare = 0.001;
 
-Session::Session(const Prepared &Folder, tools::Arguments Command,
-                 CandidateCompiler Compile)
-    : Tools{Folder, Assembler(Folder), std::move(Compile)},
+Session::Session(const Prepared &Folder, tools::Arguments Command)
+    : Tools{Folder, Assembler(Folder)},
       App(std::move(Command), Folder.getPath("lib/libunroll-tune-replay.so")) {}
 
 /// The architecture of the first GPU. The driver is loaded by hand, since this
@@ -310,7 +309,8 @@ Error Session::save(bool IsFinal) {
   return writePatch(*Tuning);
 }
 
-Error Session::measure() {
+Error Session::measure(CandidateCompiler *Clang) {
+  Tools.Clang = Clang;
   for (const PreparedKernel &K : Tools.Folder.Kernels) {
     if (!options::selects(K.Symbol))
       continue;

@@ -14,14 +14,14 @@ namespace convergent_unroll::tune {
 class Session {
 public:
   /// \p Folder may be filled in between profile() and measure().
-  Session(const Prepared &Folder, tools::Arguments Command,
-          CandidateCompiler Compile = nullptr);
+  Session(const Prepared &Folder, tools::Arguments Command);
 
   /// Fails at once if measuring would fail later for a reason that is plain
   /// now.
   llvm::Error checkSetup();
   llvm::Error profile();
-  llvm::Error measure();
+  /// Without \p Clang, only what the folder holds is tried.
+  llvm::Error measure(CandidateCompiler *Clang = nullptr);
 
   /// Whether the profile shows \p Symbol to be worth measuring.
   bool isWorthwhile(llvm::StringRef Symbol) const;

@@ -18,8 +18,10 @@ using namespace convergent_unroll;
 using namespace convergent_unroll::tune;
 
 /// Differences of 2% decide, which one run cannot show.
-static constexpr size_t Runs = 3;
-static constexpr size_t MostMisses = 6;
+static constexpr size_t MostRuns = 3;
+/// Once the runs of one piece of code have taken this long, they have to do.
+static constexpr double EnoughMicroseconds = 20000;
+static constexpr size_t MostMisses = 4;
 
 /// Code that takes this much longer than the program's kernel needs no second
 /// run.
@@ -45,12 +47,26 @@ static std::vector<Recipe> getRecipes(const PreparedKernel &K,
       if (Loop.IsInnermost && (!Loop.Trips || Loop.Trips > Count))
         Loops[Loop.Key] = std::to_string(Count);
   }
-  // These take effect where exact values make a trip count constant.
-  for (const bool OnlyInnermost : {true, false}) {
-    Choices &Loops = Recipes.emplace_back(Plain).Loops;
-    for (const TunableLoop &Loop : K.Loops)
-      if (!Loop.Trips && (Loop.IsInnermost || !OnlyInnermost))
-        Loops[Loop.Key] = "full";
+  return Recipes;
+}
+
+/// \p Plain with the \p Loops of constant trip count unrolled completely: the
+/// innermost, and then also those around them, as far as the code stays small.
+static std::vector<Recipe> getCompleteRecipes(ArrayRef<TunableLoop> Loops,
+                                              Recipe Plain) {
+  constexpr uint64_t MostCopies = 512;
+  std::vector<Recipe> Recipes;
+  uint64_t Copies = 1;
+  for (const bool IsInnermost : {true, false}) {
+    for (const TunableLoop &Loop : Loops) {
+      const uint64_t After =
+          IsInnermost ? std::max(Copies, Loop.Trips) : Copies * Loop.Trips;
+      if (Loop.IsInnermost != IsInnermost || !Loop.Trips || After > MostCopies)
+        continue;
+      Plain.Loops[Loop.Key] = "full";
+      Copies = After;
+    }
+    Recipes.push_back(Plain);
   }
   return Recipes;
 }
@@ -69,12 +85,18 @@ private:
   bool pays(const Trial &With, const Trial &Without) const {
     return *C.estimate(With) * LeastGainOfFact <= *C.estimate(Without);
   }
+  /// A cap may be all that the rival has over \p T, and caps come last.
+  bool beatsRival(const Trial *T) const {
+    return T && pays(*T, C.Own) &&
+           (Rival->Setting.MaxRegisters || pays(*T, *Rival));
+  }
   void time(const std::vector<Trial *> &Trials);
   std::vector<Trial *> rank(ArrayRef<Recipe> Wanted);
   bool tryInstead(const Trial *&Best, const LaunchFacts &Facts);
   void drop(const Trial *&Best, ArrayRef<LaunchFact> Suspects);
   void weaken(const Trial *&Best);
   bool attachMiss(Trial &T);
+  bool offerWithShorterTest(const Trial *Best);
   bool offer(const Trial *Best);
 
   Contest &C;
@@ -94,7 +116,8 @@ void VersionSearch::time(const std::vector<Trial *> &Trials) {
     if (Times.empty())
       if (const std::optional<double> Time = Judge.check(*T))
         Times.push_back(*Time);
-    while (!Times.empty() && Times.size() < Runs && !C.isLong(0) &&
+    while (!Times.empty() && Times.size() < MostRuns &&
+           Times.size() * Times.front() < EnoughMicroseconds &&
            T->isCorrect() && *C.estimate(*T) < Hopeless * *C.estimate(C.Own)) {
       const auto Run = Launch.run(*T);
       if (!Run)
@@ -170,6 +193,11 @@ void VersionSearch::weaken(const Trial *&Best) {
         break;
     }
   }
+  // A divisor that could shrink so far may have been kept by a noisy time.
+  LaunchFacts Least;
+  copy_if(Best->Setting.Facts, std::back_inserter(Least),
+          [](const LaunchFact &F) { return F.IsMultiple && F.Number == 2; });
+  drop(Best, Least);
 }
 
 /// The program's launches pass the test, so the same kernel with one more fact
@@ -184,19 +212,39 @@ bool VersionSearch::attachMiss(Trial &T) {
   Trial &Miss = C.add(Found->withCap(T.Setting.MaxRegisters));
   Tools.Ptxas.assemble(C);
   time({&Miss});
-  if (!Miss.isCorrect() || !C.estimate(Miss) ||
-      *C.estimate(Miss) * LeastSpeedOfMiss > *C.estimate(C.Own))
+  if (!Miss.isCorrect() || !C.estimate(Miss))
+    return false;
+  // The program's kernel has had so many runs that its best is a lucky one.
+  if (*min_element(Miss.Samples.front().Screening) * LeastSpeedOfMiss >
+      getQuantile(C.Own.Samples.front().Screening, 0.5))
     return false;
   T.Miss = &Miss;
   return true;
 }
 
+/// Where each thread does little, the test itself can make a miss too slow. So
+/// this gives up the fact that buys least, again and again.
+bool VersionSearch::offerWithShorterTest(const Trial *Best) {
+  for (size_t Round = 0; Round < MostMisses && Best->Setting.Facts.size() > 1 &&
+                         pays(*Best, *Rival);
+       ++Round) {
+    std::vector<Recipe> Shorter;
+    for (const LaunchFact &Fact : Best->Setting.Facts)
+      erase(Shorter.emplace_back(Best->Setting).Facts, Fact);
+    const std::vector<Trial *> Ranked = rank(Shorter);
+    if (Ranked.empty())
+      return false;
+    if (pays(*Ranked.front(), *Rival) && attachMiss(*Ranked.front()))
+      return true;
+    Best = Ranked.front();
+  }
+  return false;
+}
+
 /// Makes a version out of \p Best, which assumes all that held. Says whether
 /// there is one that is clearly faster than the rival, and whose miss is cheap.
 bool VersionSearch::offer(const Trial *Best) {
-  // A cap may be all that the rival has over this, and caps come last.
-  if (!Best || !pays(*Best, C.Own) ||
-      (!Rival->Setting.MaxRegisters && !pays(*Best, *Rival)))
+  if (!beatsRival(Best))
     return false;
 
   // Of two facts that buy the same, the one that is tried first goes.
@@ -211,27 +259,34 @@ bool VersionSearch::offer(const Trial *Best) {
     for (const unsigned Cap : Tools.Ptxas.getCaps(C, *Base))
       C.add(Base->Setting.withCap(Cap));
   const std::vector<Trial *> Ranked = rank(Wanted);
-  return any_of(ArrayRef(Ranked).take_front(MostMisses),
-                [&](Trial *T) { return pays(*T, *Rival) && attachMiss(*T); });
+  for (Trial *T : ArrayRef(Ranked).take_front(MostMisses))
+    if (pays(*T, *Rival) && attachMiss(*T))
+      return true;
+  return !Ranked.empty() && offerWithShorterTest(Ranked.front());
 }
 
 void VersionSearch::run() {
-  const auto FindBest = [&](const LaunchFacts &Facts) -> const Trial * {
-    const std::vector<Trial *> Ranked = rank(withFacts(Recipes, Facts));
+  const auto FindBest = [&](const LaunchFacts &Facts,
+                            size_t Count) -> const Trial * {
+    const std::vector<Trial *> Ranked =
+        rank(withFacts(ArrayRef(Recipes).take_front(Count), Facts));
     return Ranked.empty() ? nullptr : Ranked.front();
   };
   const HeldFacts &Held = C.Held;
-  const Trial *Exact = FindBest(Held.Exact);
-  // What all facts together cannot gain, fewer will seldom gain.
-  if (!Exact || !pays(*Exact, C.Own))
+  const size_t ForAnyTrips = Recipes.size();
+  append_range(Recipes,
+               getCompleteRecipes(Tools.Clang->findLoops(C.Kernel, Held.Exact),
+                                  Rival->Setting));
+  const Trial *Exact = FindBest(Held.Exact, Recipes.size());
+  const Trial *Lasting =
+      Held.Lasting.empty() ? nullptr : FindBest(Held.Lasting, ForAnyTrips);
+  if (!beatsRival(Exact) && !beatsRival(Lasting))
     return;
   // Facts must not take the credit for a count that wins without them.
-  if (const Trial *Plain = FindBest({});
+  if (const Trial *Plain = FindBest({}, ForAnyTrips);
       Plain && C.estimate(*Plain) < C.estimate(*Rival))
     Rival = Plain;
-  const Trial *Lasting =
-      Held.Lasting.empty() ? nullptr : FindBest(Held.Lasting);
-  if ((Lasting && !pays(*Exact, *Lasting)) || !offer(Exact))
+  if ((Exact && Lasting && !pays(*Exact, *Lasting)) || !offer(Exact))
     offer(Lasting);
 }
 

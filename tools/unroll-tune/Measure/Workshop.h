@@ -7,15 +7,24 @@
 
 namespace convergent_unroll::tune {
 
-/// Gives further candidates of a kernel their code, where clang is at hand.
-using CandidateCompiler = std::function<std::vector<Candidate>(
-    const PreparedKernel &, llvm::ArrayRef<Recipe>)>;
+/// Compiles more of a prepared kernel, where clang is at hand.
+class CandidateCompiler {
+public:
+  virtual ~CandidateCompiler() = default;
+
+  /// Those of \p Wanted that compile.
+  virtual std::vector<Candidate> compileMore(const PreparedKernel &K,
+                                             llvm::ArrayRef<Recipe> Wanted) = 0;
+  /// The loops of \p K, with the trip counts that they have under \p Facts.
+  virtual std::vector<TunableLoop> findLoops(const PreparedKernel &K,
+                                             const LaunchFacts &Facts) = 0;
+};
 
 struct Workshop {
   const Prepared &Folder;
   Assembler Ptxas;
-  /// May be empty.
-  CandidateCompiler Compile;
+  /// May be null.
+  CandidateCompiler *Clang = nullptr;
 
   /// Compiles and assembles those of \p Wanted that \p C lacks.
   void add(Contest &C, llvm::ArrayRef<Recipe> Wanted) {
@@ -24,7 +33,7 @@ struct Workshop {
       if (!C.findCandidate(R) && !llvm::is_contained(C.LeftOut, R) &&
           !llvm::is_contained(Missing, R))
         Missing.push_back(R);
-    for (const Candidate &New : Compile(C.Kernel, Missing))
+    for (const Candidate &New : Clang->compileMore(C.Kernel, Missing))
       C.add(C.Kernel.Candidates.emplace_back(New));
     for (const Recipe &R : Missing)
       if (!C.findCandidate(R))

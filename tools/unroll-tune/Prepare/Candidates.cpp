@@ -46,6 +46,17 @@ std::vector<TunableLoop> tune::getLoops(const tools::Records &Listing,
   return {Loops.begin(), Loops.end()};
 }
 
+std::vector<TunableLoop> tune::withLongestTrips(std::vector<TunableLoop> Loops,
+                                                const tools::Records &Listing) {
+  for (const auto &[Where, Here] : Listing)
+    for (const tools::Record &R : Here)
+      for (TunableLoop &Loop : Loops)
+        if (R.Name == "Loop" && R.get("Key") == Loop.Key)
+          Loop.Trips =
+              std::max<uint64_t>(Loop.Trips, R.getNumber("Trips").value_or(0));
+  return Loops;
+}
+
 static std::string getCount(const TunableLoop &Loop, unsigned Count) {
   return Loop.Trips && Loop.Trips <= Count ? "full" : std::to_string(Count);
 }

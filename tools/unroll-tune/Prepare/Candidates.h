@@ -12,6 +12,11 @@ namespace convergent_unroll::tune {
 std::vector<TunableLoop> getLoops(const tools::Records &Listing,
                                   const llvm::StringSet<> &Functions);
 
+/// \p Loops, each with the longest constant trip count that a copy of it has in
+/// \p Listing.
+std::vector<TunableLoop> withLongestTrips(std::vector<TunableLoop> Loops,
+                                          const tools::Records &Listing);
+
 /// \p Count on each innermost loop that loads global memory; a loop with no
 /// more trips than that is unrolled completely.
 Choices chooseEverywhere(llvm::ArrayRef<TunableLoop> Loops, unsigned Count);

@@ -31,7 +31,7 @@ static constexpr size_t FirstTuned = 2;
 static constexpr size_t CandidateBytes = 4 << 20;
 static constexpr size_t LeastCandidates = 10;
 /// Code that grows beyond this keeps ptxas busy for long, and fits in no cache.
-static constexpr size_t MostCodeBytes = 1 << 20;
+static constexpr size_t MostCodeBytes = 1 << 18;
 
 /// Does \p Work for 0 to \p Count in parallel, and shows how far it is.
 static void forEach(size_t Count, StringRef Label,
@@ -158,37 +158,43 @@ Error Preparer::store(Unit &U, size_t Index, StringRef PTX) const {
   return Error::success();
 }
 
-/// Gives the kernels of one file nvcc's code for them, if nvcc builds it. Those
-/// can then have options, since the launcher compiles each kernel alone.
-void Preparer::addNvccCode(const KernelCompiler &Clang) {
+/// Those of one file that are not skipped.
+std::vector<PreparedKernel *>
+Preparer::getKernels(const KernelCompiler &Clang) {
   std::vector<PreparedKernel *> Kernels;
   for (Unit &U : Units)
     for (PreparedKernel &K : U.Kernels)
       if (U.Clang == &Clang && K.Skipped.empty())
         Kernels.push_back(&K);
-  if (Kernels.empty() || Clang.J.Nvcc.empty())
+  return Kernels;
+}
+
+/// A kernel that nvcc builds can also have options, since the launcher compiles
+/// each kernel alone.
+void Preparer::addNvccCode(PreparedKernel &K, const tools::PtxModule &Nvcc) {
+  if (K.Candidates.size() < FirstTuned)
     return;
-  // A file that is only named may be one that nvcc cannot compile.
-  const auto Whole = expectedToOptional(tools::compileWithNvcc(Clang.J));
-  if (!Whole)
-    return;
-  for (PreparedKernel *K : Kernels) {
-    Expected<std::string> Code = extractNvccCode(*Whole, *K);
-    Error Err =
-        Code ? storeCode(*Code).moveInto(K->NvccCode) : Code.takeError();
-    if (!Err)
-      Err = spliceVersion(Folder, *K, K->getDefault().Code).takeError();
-    if (Err) {
-      K->NvccCode.clear();
-      const std::scoped_lock Lock(Mutex);
-      warning() << "unroll-nvcc cannot swap " << getShortName(K->Symbol) << ": "
-                << toString(std::move(Err)) << '\n';
-    } else if (S.Builds.empty()) {
-      const auto First = getCandidatesWithOptions(*K);
-      K->Candidates.insert(K->Candidates.begin() + FirstTuned, First.begin(),
-                           First.end());
-    }
+  Expected<std::string> Code = extractNvccCode(Nvcc, K);
+  Error Err = Code ? storeCode(*Code).moveInto(K.NvccCode) : Code.takeError();
+  if (!Err)
+    Err = spliceVersion(Folder, K, K.getDefault().Code).takeError();
+  if (Err) {
+    K.NvccCode.clear();
+    warning() << "unroll-nvcc cannot swap " << getShortName(K.Symbol) << ": "
+              << toString(std::move(Err)) << '\n';
+  } else if (S.Builds.empty()) {
+    const std::vector<Candidate> First = getCandidatesWithOptions(K);
+    K.Candidates.insert(K.Candidates.begin() + FirstTuned, First.begin(),
+                        First.end());
   }
+}
+
+static tools::Arguments getFlagsToListLoops(const std::string &Path) {
+  return {"-mllvm",  "-convergent-unroll-list-loops",
+          "-Xclang", "-opt-record-passes",
+          "-Xclang", "convergent-unroll",
+          "-Xclang", "-opt-record-file",
+          "-Xclang", Path};
 }
 
 /// Compiles \p U without tuning, which shows its loops, and lists its
@@ -203,17 +209,8 @@ Error Preparer::survey(Unit &U) {
              "-mllvm",
              "-unroll-report-before=" + createFile("bc"),
              "-mllvm",
-             "-unroll-report-after=" + Optimized,
-             "-mllvm",
-             "-convergent-unroll-list-loops",
-             "-Xclang",
-             "-opt-record-passes",
-             "-Xclang",
-             "convergent-unroll",
-             "-Xclang",
-             "-opt-record-file",
-             "-Xclang",
-             Listing};
+             "-unroll-report-after=" + Optimized};
+  append_range(R.Flags, getFlagsToListLoops(Listing));
   const auto Start = std::chrono::steady_clock::now();
   Expected<std::string> PTX = U.Clang->finish(R);
   if (!PTX)
@@ -221,7 +218,7 @@ Error Preparer::survey(Unit &U) {
   U.MostBytes = std::max(MostCodeBytes, 2 * PTX->size());
   // Some counts send the optimiser into a very long compile.
   U.Limit = {std::chrono::duration_cast<std::chrono::milliseconds>(
-                 std::chrono::seconds(20) +
+                 std::chrono::seconds(10) +
                  10 * (std::chrono::steady_clock::now() - Start)),
              0};
 
@@ -328,6 +325,16 @@ Error Preparer::prepare(ArrayRef<tools::Job> Jobs) {
   for (std::vector<Unit> &OfFile : Parsed)
     std::move(OfFile.begin(), OfFile.end(), std::back_inserter(Units));
 
+  // nvcc is slow, so it runs beside clang. A file that is only named may be one
+  // that it cannot compile.
+  std::vector<std::optional<tools::PtxModule>> OfNvcc(Sources.size());
+  DefaultThreadPool NvccRuns(hardware_concurrency(options::Threads));
+  for (size_t I = 0; I < Sources.size(); ++I)
+    if (!Sources[I]->J.Nvcc.empty() && !getKernels(*Sources[I]).empty())
+      NvccRuns.async([&, I] {
+        OfNvcc[I] = expectedToOptional(tools::compileWithNvcc(Sources[I]->J));
+      });
+
   forEach(Units.size(), "kernels to look at", [&](size_t I) {
     if (Units[I].Bitcode.empty())
       return;
@@ -338,8 +345,13 @@ Error Preparer::prepare(ArrayRef<tools::Job> Jobs) {
             ("it does not compile: " + StringRef(Log).split('\n').first).str();
     }
   });
-  forEach(Sources.size(), "", [&](size_t I) { addNvccCode(*Sources[I]); });
   compileAll(Units, "candidates to compile");
+  NvccRuns.wait();
+  for (const auto [Clang, Nvcc] : zip(Sources, OfNvcc))
+    for (PreparedKernel *K : getKernels(*Clang))
+      if (Nvcc)
+        addNvccCode(*K, *Nvcc);
+  compileAll(Units, "");
   for (Unit &U : Units)
     for (PreparedKernel &K : U.Kernels) {
       if (K.Skipped.empty() && K.getStock().Name != "stock")
@@ -351,13 +363,32 @@ Error Preparer::prepare(ArrayRef<tools::Job> Jobs) {
   return Error::success();
 }
 
-std::vector<Candidate> Preparer::compileMore(const PreparedKernel &K,
-                                             ArrayRef<Recipe> Wanted) {
-  std::vector<Unit> Copy = {*find_if(Units, [&](const Unit &U) {
+const Preparer::Unit &Preparer::findUnit(const PreparedKernel &K) const {
+  return *find_if(Units, [&](const Unit &U) {
     const PreparedKernel &Own = U.Kernels.front();
     return Own.Symbol == K.Symbol && Own.Arch == K.Arch &&
            Own.Files.front() == K.Files.front();
-  })};
+  });
+}
+
+std::vector<TunableLoop> Preparer::findLoops(const PreparedKernel &K,
+                                             const LaunchFacts &Facts) {
+  const Unit &U = findUnit(K);
+  const std::string Listing = createFile("yaml");
+  KernelCompiler::Request R{U.Bitcode};
+  R.Choices = {K.getEntry(Recipe().withFacts(Facts))};
+  R.Flags = getFlagsToListLoops(Listing);
+  R.Limit = U.Limit;
+  if (K.Loops.empty() || errorToBool(U.Clang->finish(R).takeError()))
+    return K.Loops;
+  const auto Records = expectedToOptional(
+      tools::readRecords(Listing, [](tools::Location Where) { return Where; }));
+  return Records ? withLongestTrips(K.Loops, *Records) : K.Loops;
+}
+
+std::vector<Candidate> Preparer::compileMore(const PreparedKernel &K,
+                                             ArrayRef<Recipe> Wanted) {
+  std::vector<Unit> Copy = {findUnit(K)};
   std::vector<Candidate> &New = Copy.front().Kernels.front().Candidates;
   New.clear();
   for (const Recipe &R : Wanted)

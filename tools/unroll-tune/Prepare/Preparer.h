@@ -3,15 +3,16 @@
 #ifndef CONVERGENTUNROLL_UNROLL_TUNE_PREPARE_PREPARER_H
 #define CONVERGENTUNROLL_UNROLL_TUNE_PREPARE_PREPARER_H
 
-#include "Measure/Prepared.h"
+#include "Measure/Workshop.h"
 #include "NamedBuild.h"
 #include "common/Clang/KernelCompiler.h"
+#include "common/Ptx/PtxModule.h"
 #include <list>
 #include <mutex>
 
 namespace convergent_unroll::tune {
 
-class Preparer {
+class Preparer : public CandidateCompiler {
 public:
   struct Settings {
     std::function<bool(llvm::StringRef Symbol)> Selects;
@@ -30,10 +31,10 @@ public:
   /// file does.
   llvm::Error prepare(llvm::ArrayRef<tools::Job> Jobs);
 
-  /// More candidates of a kernel that has been prepared, as far as they
-  /// compile.
   std::vector<Candidate> compileMore(const PreparedKernel &K,
-                                     llvm::ArrayRef<Recipe> Wanted);
+                                     llvm::ArrayRef<Recipe> Wanted) override;
+  std::vector<TunableLoop> findLoops(const PreparedKernel &K,
+                                     const LaunchFacts &Facts) override;
 
 private:
   /// Code that is compiled as one: a kernel, or a whole file in a comparison.
@@ -48,7 +49,9 @@ private:
   std::string createFile(llvm::StringRef Extension);
   llvm::Error parse(tools::KernelCompiler &Clang, std::vector<Unit> &Into);
   llvm::Error survey(Unit &U);
-  void addNvccCode(const tools::KernelCompiler &Clang);
+  const Unit &findUnit(const PreparedKernel &K) const;
+  std::vector<PreparedKernel *> getKernels(const tools::KernelCompiler &Clang);
+  void addNvccCode(PreparedKernel &K, const tools::PtxModule &Nvcc);
   llvm::Expected<std::string> storeCode(llvm::StringRef PTX) const;
   llvm::Error store(Unit &U, size_t Index, llvm::StringRef PTX) const;
   llvm::Error compile(Unit &U, size_t Index);
