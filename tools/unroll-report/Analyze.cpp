@@ -201,6 +201,7 @@ Error Analyzer::tryExpectations(const Locator &Places,
   if (Error Err = readModule(Compiled.After, Context).moveInto(General))
     return Err;
   Inspector GeneralCode(*General, Places, Loops);
+  DenseMap<const Kernel *, WideAccesses> GeneralCounts;
 
   SmallVector<Kernel *> Open(make_pointer_range(Result.Kernels));
   for (const bool WithRows : {false, true}) {
@@ -225,13 +226,14 @@ Error Analyzer::tryExpectations(const Locator &Places,
       return Err;
     Inspector SpecialCode(*Special, Places, Loops);
     for (const auto &[K, Facts] : Tried) {
-      // The specialised kernel holds the general code too.
-      const unsigned Before = 2 * GeneralCode.countWideAccesses(
-                                      *General->getFunction(Facts.Kernel));
-      const unsigned After =
+      const auto [Before, IsNew] = GeneralCounts.try_emplace(K);
+      if (IsNew)
+        Before->second =
+            GeneralCode.countWideAccesses(*General->getFunction(Facts.Kernel));
+      const WideAccesses After =
           SpecialCode.countWideAccesses(*Special->getFunction(Facts.Kernel));
-      if (After > Before) {
-        adviseOnExpectation(Facts, After - Before, *K);
+      if (const unsigned Gained = countUsefulGain(Before->second, After)) {
+        adviseOnExpectation(Facts, Gained, *K);
         llvm::erase(Open, K);
       }
     }

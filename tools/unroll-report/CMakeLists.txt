@@ -10,6 +10,7 @@ add_executable(unroll-report
   Advice/Findings.cpp
   Advice/LoopAdvice.cpp
   Advice/StackAdvice.cpp
+  Advice/UsefulCopies.cpp
   Compile/Compile.cpp
   Compile/Cost.cpp
   Compile/IRInput.cpp

@@ -3,7 +3,6 @@
 #include "Inspector.h"
 #include "ConvergentUnroll/Analysis/Memory/Annotations.h"
 #include "ConvergentUnroll/Target/Fpga.h"
-#include "unroll-report/Advice/Advice.h"
 #include "unroll-report/Model/AccessSites.h"
 #include "unroll-report/Model/Channels.h"
 #include "unroll-report/Model/Lowering.h"
@@ -116,6 +115,7 @@ void Inspector::inspect(Function &F, const Target &T, Kernel &K) {
   addChannels(F, K);
   adviseOnAliasing(F, T, FAM, Places, K);
   if (K.Model) {
+    limitUsefulCopies(F, T, FAM, Places, K);
     for (CallBase *Call : getCalls(F))
       lowerLongCopy(*Call, FAM.getResult<TargetIRAnalysis>(F));
     FAM.clear();
@@ -126,17 +126,27 @@ void Inspector::inspect(Function &F, const Target &T, Kernel &K) {
   FAM.clear();
 }
 
-unsigned Inspector::countWideAccesses(Function &F) {
+WideAccesses Inspector::countWideAccesses(Function &F) {
   run(F, "infer-address-spaces,separate-const-offset-from-gep,early-cse,"
          "load-store-vectorizer");
   const bool NeedsAlignment =
       Triple(F.getParent()->getTargetTriple()).isNVPTX();
-  return count_if(instructions(F), [&](Instruction &I) {
+  const LoopInfo &LI = FAM.getResult<LoopAnalysis>(F);
+  WideAccesses Count;
+  for (Instruction &I : instructions(F)) {
     const Value *Pointer = getLoadStorePointerOperand(&I);
-    return Pointer && !isa<AllocaInst>(getUnderlyingObject(Pointer)) &&
-           (!NeedsAlignment || getLoadStoreAlignment(&I) >= 16) &&
-           F.getDataLayout().getTypeStoreSize(getLoadStoreType(&I)) >= 16;
-  });
+    if (!Pointer || isa<AllocaInst>(getUnderlyingObject(Pointer)))
+      continue;
+    const uint64_t Bytes =
+        F.getDataLayout().getTypeStoreSize(getLoadStoreType(&I));
+    const bool IsInLoop = LI.getLoopFor(I.getParent()) != nullptr;
+    if (IsInLoop)
+      Count.BytesInLoops += Bytes;
+    if (Bytes >= WideAccesses::Bytes &&
+        (!NeedsAlignment || getLoadStoreAlignment(&I) >= WideAccesses::Bytes))
+      ++(IsInLoop ? Count.InLoops : Count.OutsideLoops);
+  }
+  return Count;
 }
 
 static RecurrenceRow describe(const Recurrence &Bound, const Locator &Places) {

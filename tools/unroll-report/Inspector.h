@@ -3,6 +3,7 @@
 #ifndef CONVERGENTUNROLL_UNROLL_REPORT_INSPECTOR_H
 #define CONVERGENTUNROLL_UNROLL_REPORT_INSPECTOR_H
 
+#include "unroll-report/Advice/Advice.h"
 #include "unroll-report/Compile/Loops.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Target/TargetMachine.h"
@@ -16,9 +17,8 @@ public:
 
   /// Adds to \p K, whose loops, model and block are known. Changes \p F.
   void inspect(llvm::Function &F, const Target &T, Kernel &K);
-  /// The 128-bit accesses, other than to the stack, that the back end would
-  /// make of \p F's. Changes it.
-  unsigned countWideAccesses(llvm::Function &F);
+  /// What the back end would make of the accesses of \p F. Changes it.
+  WideAccesses countWideAccesses(llvm::Function &F);
 
 private:
   void run(llvm::Function &F, llvm::StringRef Names);

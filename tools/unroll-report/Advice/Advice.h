@@ -24,6 +24,11 @@ void adviseOnAliasing(llvm::Function &F, const Target &T,
 /// For what the rows and the cost of \p K show.
 void adviseOnFindings(Kernel &K);
 
+/// Finds the loops of \p F, which is optimised, that gain from few copies or
+/// none, whatever the automatic mode would choose.
+void limitUsefulCopies(llvm::Function &F, const Target &T,
+                       llvm::FunctionAnalysisManager &FAM,
+                       const Locator &Places, Kernel &K);
 /// Whether \p K has a loop that the automatic mode would look at.
 bool hasLoopWithoutPragma(const Kernel &K);
 /// For the loops that the automatic mode unrolls, by the records of its
@@ -34,6 +39,18 @@ void adviseOnUnrolling(const Records &Choices,
 /// That the arrays of \p Kernel are aligned to 16 bytes and, if \p WithRows,
 /// that the arguments which it multiplies by are multiples of 4.
 Expectation expectAlignment(const llvm::Function &Kernel, bool WithRows);
+/// A kernel's 128-bit accesses, other than to the stack.
+struct WideAccesses {
+  static constexpr unsigned Bytes = 16;
+  unsigned InLoops = 0;
+  unsigned OutsideLoops = 0;
+  /// What one round of each loop moves, in accesses of any width.
+  uint64_t BytesInLoops = 0;
+};
+/// The wide accesses that a specialised kernel has more than the general one,
+/// or 0 if they lie where it spends little of its time.
+unsigned countUsefulGain(const WideAccesses &General,
+                         const WideAccesses &Special);
 /// For an expectation under which \p K has \p Gained more 128-bit accesses.
 void adviseOnExpectation(const Expectation &Expected, unsigned Gained,
                          Kernel &K);

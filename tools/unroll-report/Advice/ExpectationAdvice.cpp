@@ -32,6 +32,20 @@ Expectation report::expectAlignment(const Function &Kernel, bool WithRows) {
   return Expected;
 }
 
+unsigned report::countUsefulGain(const WideAccesses &General,
+                                 const WideAccesses &Special) {
+  // The specialised kernel holds the general code too.
+  const unsigned Before = 2 * (General.InLoops + General.OutsideLoops);
+  const unsigned After = Special.InLoops + Special.OutsideLoops;
+  if (After <= Before)
+    return 0;
+  // What runs once is lost beside loops that move more in a single round.
+  const uint64_t Gained = After - Before;
+  const bool Matters = Special.InLoops > 2 * General.InLoops ||
+                       Gained * WideAccesses::Bytes >= General.BytesInLoops;
+  return Matters ? Gained : 0;
+}
+
 void report::adviseOnExpectation(const Expectation &Expected, unsigned Gained,
                                  Kernel &K) {
   const bool NeedsRows = any_of(

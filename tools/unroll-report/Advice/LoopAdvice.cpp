@@ -1,7 +1,7 @@
 //===- LoopAdvice.cpp - Which loops to unroll, and by how much ------------===//
 //
-// The report has no model of its own for this. It repeats what the automatic
-// mode would choose, or else what unroll-tune has measured.
+// The report repeats what the automatic mode would choose, for the loops that
+// can use that many copies, or else what unroll-tune has measured.
 //
 //===----------------------------------------------------------------------===//
 
@@ -47,12 +47,15 @@ static void adviseOnChoice(const Record &Chosen, Kernel &K) {
   if (!Loop || !Choice || !Loop->Requested.empty() ||
       any_of(K.Suggestions, IsAboutLoop))
     return;
+  const unsigned Copies = Chosen.getNumber("Count").value_or(1);
+  if (Loop->MostUsefulCopies && Copies > *Loop->MostUsefulCopies)
+    return;
   Suggestion &S = K.Suggestions.emplace_back();
   S.Kind = SuggestionKind::Unroll;
   S.Where = Loop->Where;
   S.Keys = {Key};
   S.Reason = Chosen.get("Reason");
-  S.Weight = Chosen.getNumber("Count").value_or(1);
+  S.Weight = Copies;
   S.Pragma = getPragma(*Choice);
   S.Flag = getOverride(K, S.Where, formatChoice(*Choice));
   S.Change = "add " + S.Flag;

@@ -53,6 +53,8 @@ struct LoopRow : Row {
   /// Whether the pragma was not honoured.
   bool Dropped = false;
   bool HasIvdep = false;
+  /// The most copies that could make the kernel faster, if there is a limit.
+  std::optional<uint64_t> MostUsefulCopies;
   std::optional<RecurrenceRow> Bound;
   std::optional<InitiationInterval> Interval;
   /// From `#pragma ii`.
