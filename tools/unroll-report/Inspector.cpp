@@ -126,13 +126,12 @@ void Inspector::inspect(Function &F, const Target &T, Kernel &K) {
   FAM.clear();
 }
 
-WideAccesses Inspector::countWideAccesses(Function &F) {
+void Inspector::addWideAccesses(Function &F, WideAccesses &Count) {
   run(F, "infer-address-spaces,separate-const-offset-from-gep,early-cse,"
          "load-store-vectorizer");
   const bool NeedsAlignment =
       Triple(F.getParent()->getTargetTriple()).isNVPTX();
   const LoopInfo &LI = FAM.getResult<LoopAnalysis>(F);
-  WideAccesses Count;
   for (Instruction &I : instructions(F)) {
     const Value *Pointer = getLoadStorePointerOperand(&I);
     if (!Pointer || isa<AllocaInst>(getUnderlyingObject(Pointer)))
@@ -145,6 +144,20 @@ WideAccesses Inspector::countWideAccesses(Function &F) {
     if (Bytes >= WideAccesses::Bytes &&
         (!NeedsAlignment || getLoadStoreAlignment(&I) >= WideAccesses::Bytes))
       ++(IsInLoop ? Count.InLoops : Count.OutsideLoops);
+  }
+}
+
+WideAccesses Inspector::countWideAccesses(Function &Kernel) {
+  // A version has its own copy of each callee but a noinline one. LLVM may
+  // inline only that copy, which moves its accesses but widens none.
+  WideAccesses Count;
+  SmallSetVector<Function *, 8> Called;
+  Called.insert(&Kernel);
+  for (size_t Next = 0; Next != Called.size(); ++Next) {
+    addWideAccesses(*Called[Next], Count);
+    for (Function *Callee : getCallees(*Called[Next]))
+      if (!Callee->hasFnAttribute(Attribute::NoInline))
+        Called.insert(Callee);
   }
   return Count;
 }

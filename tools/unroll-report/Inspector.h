@@ -17,11 +17,13 @@ public:
 
   /// Adds to \p K, whose loops, model and block are known. Changes \p F.
   void inspect(llvm::Function &F, const Target &T, Kernel &K);
-  /// What the back end would make of the accesses of \p F. Changes it.
-  WideAccesses countWideAccesses(llvm::Function &F);
+  /// What the back end would make of the accesses of \p Kernel and its
+  /// callees. Changes them.
+  WideAccesses countWideAccesses(llvm::Function &Kernel);
 
 private:
   void run(llvm::Function &F, llvm::StringRef Names);
+  void addWideAccesses(llvm::Function &F, WideAccesses &Count);
   void addRecurrences(llvm::Function &F, const Target &T, Kernel &K);
   void addChannels(llvm::Function &F, Kernel &K);
   void addAccesses(llvm::Function &F, const Target &T, Kernel &K);

@@ -46,3 +46,15 @@ KERNEL void wide_in_loop(float *__restrict out, const float *__restrict in,
   for (int i = TID; i < n; i += BLOCK_SIZE)
     out[i] = in[4 * i] + in[4 * i + 1] + in[4 * i + 2] + in[4 * i + 3];
 }
+
+// This is too large to inline, but for the version's own copy, which has one
+// caller. Its accesses are wide in both.
+typedef float Quad __attribute__((ext_vector_type(4)));
+DEVICE void scale_all(Quad *data, float scale) {
+#pragma unroll
+  for (int j = 0; j < 700; ++j)
+    data[j * 256] *= scale;
+}
+KERNEL void wide_in_callee(Quad *data, float scale) {
+  scale_all(data + TID, scale);
+}
