@@ -1,8 +1,8 @@
 // A complete CUDA program that checks its own result. Each thread adds up what
 // its neighbour read, row by row, through shared memory.
 //
-//   clang++ --config=convergent-unroll.cfg -O3 --offload-arch=sm_90 \
-//     whole-program.cu -L/usr/local/cuda/lib64 -lcudart_static
+//   clang++-22 --config=build/convergent-unroll.cfg -O3 --offload-arch=sm_90 \
+//     docs/examples/whole-program.cu -L/usr/local/cuda/lib64 -lcudart_static
 
 #include <cstdio>
 #include <cstdlib>
