@@ -23,6 +23,7 @@ path = os.pathsep.join(
 config.environment["PATH"] = path
 
 if config.sanitizer_runtime:
+    config.available_features.add("sanitizer")
     config.environment["LD_PRELOAD"] = config.sanitizer_runtime
     # LLVM itself is not instrumented: it leaks on purpose at exit, and would not
     # undo the poisoning that its inline allocators do in our code. Both plugins

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "AsmNames.h"
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
