@@ -13,6 +13,7 @@ convergent_unroll_library(ConvergentUnrollTransforms
   Batching/ConditionalLoads.cpp
   Batching/LoadAhead.cpp
   Batching/MoveLoads.cpp
+  Batching/SplitCopy.cpp
   Ivdep/AnnotationPasses.cpp
   Ivdep/Brackets.cpp
   Ivdep/CopyMarks.cpp
@@ -33,7 +34,6 @@ convergent_unroll_library(ConvergentUnrollTransforms
   Unroll/MainLoop.cpp
   Unroll/Protections.cpp
   Unroll/Rewrite.cpp
-  Widen/Alignment.cpp
   Widen/WidenAccesses.cpp
 )
 target_link_libraries(ConvergentUnrollTransforms PUBLIC ConvergentUnrollPlan)

@@ -1,8 +1,8 @@
 //===- MoveLoads.cpp - Carries out a batch plan ---------------------------===//
 
 #include "ConvergentUnroll/Transforms/Batching/MoveLoads.h"
-#include "ConvergentUnroll/Support/Markers.h"
 #include "ConvergentUnroll/Transforms/Batching/ConditionalLoads.h"
+#include "ConvergentUnroll/Transforms/Batching/SplitCopy.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
@@ -34,23 +34,6 @@ static void makeTotal(Instruction &Division) {
   Division.setOperand(
       0, Builder.CreateSelect(Builder.CreateAnd(IsLeast, Negates),
                               Constant::getNullValue(Ty), Dividend));
-}
-
-/// Replaces \p Copy with a load and a store, and gives the load.
-static Instruction *splitCopy(MemCpyInst &Copy) {
-  IRBuilder<> Builder(&Copy);
-  LoadInst *Words = Builder.CreateAlignedLoad(
-      FixedVectorType::get(Builder.getInt32Ty(), VectorCopyBytes / 4),
-      Copy.getRawSource(), Align(VectorCopyBytes));
-  StoreInst *Store = Builder.CreateAlignedStore(
-      Words, Copy.getRawDest(), Copy.getDestAlign().valueOrOne());
-  for (Instruction *Half : std::array<Instruction *, 2>{Words, Store})
-    Half->copyMetadata(Copy,
-                       {LLVMContext::MD_alias_scope, LLVMContext::MD_noalias,
-                        LLVMContext::MD_access_group,
-                        Copy.getContext().getMDKindID(marker::Copy)});
-  Copy.eraseFromParent();
-  return Words;
 }
 
 namespace {

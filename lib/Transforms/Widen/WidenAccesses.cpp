@@ -3,10 +3,10 @@
 #include "ConvergentUnroll/Transforms/Widen/WidenAccesses.h"
 #include "ConvergentUnroll/Analysis/Memory/PlainAccess.h"
 #include "ConvergentUnroll/Plan/RegisterCap.h"
+#include "ConvergentUnroll/Support/Markers.h"
+#include "ConvergentUnroll/Transforms/Batching/SplitCopy.h"
 #include "ConvergentUnroll/Transforms/Unroll/Protections.h"
-#include "ConvergentUnroll/Transforms/Widen/Alignment.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -17,11 +17,8 @@ using namespace convergent_unroll;
 /// 8-byte accesses of that, and its temporaries stay on the stack.
 static bool isVectorCopy(const Instruction &I) {
   const auto *Copy = dyn_cast<MemCpyInst>(&I);
-  const auto *Length =
-      Copy ? dyn_cast<ConstantInt>(Copy->getLength()) : nullptr;
-  return Length && Length->equalsInt(VectorCopyBytes) && !Copy->isVolatile() &&
-         Copy->getSourceAlign().valueOrOne() >= Widest &&
-         Copy->getDestAlign().valueOrOne() >= Widest;
+  return Copy && getPlainRead(*Copy, Operation()) &&
+         Copy->getDestAlign().valueOrOne() >= VectorCopyBytes;
 }
 
 /// Whether \p Pointer is into a variable that is not only copied whole. LLVM
@@ -32,20 +29,6 @@ static bool isUsedInParts(const Value &Pointer) {
            const auto &I = cast<Instruction>(*U);
            return I.isLifetimeStartOrEnd() || isVectorCopy(I);
          });
-}
-
-static void copyAsVector(MemCpyInst &Copy) {
-  IRBuilder<> Builder(&Copy);
-  Instruction *Load = Builder.CreateAlignedLoad(
-      FixedVectorType::get(Builder.getInt32Ty(), VectorCopyBytes / 4),
-      Copy.getRawSource(), Widest);
-  Instruction *Store =
-      Builder.CreateAlignedStore(Load, Copy.getRawDest(), Widest);
-  for (Instruction *Access : {Load, Store})
-    Access->copyMetadata(Copy,
-                         {LLVMContext::MD_alias_scope, LLVMContext::MD_noalias,
-                          LLVMContext::MD_access_group});
-  Copy.eraseFromParent();
 }
 
 /// Whether no pointer can be made from \p Number, a part of an address.
@@ -101,8 +84,13 @@ PreservedAnalyses WidenAccessesPass::run(Function &F,
     return PreservedAnalyses::all();
 
   markChanged(F);
-  for (MemCpyInst *Copy : Copies)
-    copyAsVector(*Copy);
+  for (MemCpyInst *Copy : Copies) {
+    // The automatic mode was measured with accesses that claim no more
+    // alignment than their size, and that are not told apart by ivdep's copies.
+    Copy->setDestAlignment(Align(VectorCopyBytes));
+    Copy->setMetadata(marker::Copy, nullptr);
+    splitCopy(*Copy);
+  }
   for (Argument *Arg : Inputs)
     Arg->addAttr(Attribute::ReadOnly);
   return PreservedAnalyses::allInSet<CFGAnalyses>();
