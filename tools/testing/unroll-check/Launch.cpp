@@ -56,46 +56,6 @@ static Scalar getFiller(unsigned Argument, unsigned Index, Type *T) {
   return {APFloat(T->getFltSemantics(), Value).bitcastToAPInt()};
 }
 
-/// TYPE[COUNT], or TYPE[COUNT]=A,B,... to repeat those values.
-static Expected<std::uint64_t> makeBuffer(const Argument &Parameter,
-                                          StringRef Text, Memory &Mem) {
-  static const Regex Syntax(R"(^(i8|i16|i32|i64|f32|f64)\[([0-9]+)\](=.+)?$)");
-  SmallVector<StringRef> Parts;
-  unsigned Count = 0;
-  if (!Syntax.match(Text, &Parts) || !to_integer(Parts[2], Count, 10))
-    return cannotRun("'" + Text + "' is not TYPE[COUNT], TYPE[COUNT]=VALUES " +
-                     "or @ARGUMENT+BYTES");
-  LLVMContext &Context = Parameter.getContext();
-  unsigned Width = 0;
-  to_integer(Parts[1].drop_front(), Width);
-  Type *Element = Type::getIntNTy(Context, Width);
-  if (Parts[1].front() == 'f')
-    Element =
-        Width == 32 ? Type::getFloatTy(Context) : Type::getDoubleTy(Context);
-
-  Space Where = Parameter.hasByValAttr() ? Space::Private : Space::Global;
-  if (Parameter.getType()->getPointerAddressSpace() == SharedAddressSpace)
-    Where = Space::Shared;
-  const std::uint64_t Size = Width / 8;
-  Expected<std::uint64_t> Address = Mem.allocate(
-      "argument " + Twine(Parameter.getArgNo()), Where, Count * Size);
-  if (!Address)
-    return Address;
-
-  std::vector<Scalar> Pattern;
-  if (Parts[3].consume_front("="))
-    for (const StringRef Number : split(Parts[3], ','))
-      if (Error E =
-              parseNumber(Number, Element).moveInto(Pattern.emplace_back()))
-        return E;
-  Contents &Data = Mem.find(*Address)->Data;
-  for (const unsigned Index : seq(Count))
-    Data.write(Index * Size,
-               Pattern.empty() ? getFiller(Parameter.getArgNo(), Index, Element)
-                               : Pattern[Index % Pattern.size()]);
-  return Address;
-}
-
 /// @ARGUMENT or @ARGUMENT+BYTES: an address in an earlier argument's buffer.
 static Expected<std::uint64_t> makeAlias(const Function &Kernel, StringRef Text,
                                          ArrayRef<Scalar> Earlier) {
@@ -109,14 +69,72 @@ static Expected<std::uint64_t> makeAlias(const Function &Kernel, StringRef Text,
   return Earlier[Index].get() + Offset;
 }
 
+/// A number, or an address as a struct's field holds one.
+static Expected<Scalar> parseElement(const Function &Kernel, StringRef Text,
+                                     ArrayRef<Scalar> Earlier, Type *T) {
+  if (!Text.starts_with("@") || !T->isIntegerTy(64))
+    return parseNumber(Text, T);
+  Expected<std::uint64_t> Address = makeAlias(Kernel, Text, Earlier);
+  if (!Address)
+    return Address.takeError();
+  return Scalar{APInt(64, *Address)};
+}
+
+/// TYPE[COUNT], then perhaps +BYTES to start that far past an aligned address,
+/// then perhaps =A,B,... to repeat those values.
+static Expected<std::uint64_t> makeBuffer(const Argument &Parameter,
+                                          StringRef Text,
+                                          ArrayRef<Scalar> Earlier,
+                                          Memory &Mem) {
+  static const Regex Syntax(
+      R"(^(i8|i16|i32|i64|f32|f64)\[([0-9]+)\](\+[0-9]+)?(=.+)?$)");
+  SmallVector<StringRef> Parts;
+  unsigned Count = 0;
+  unsigned Start = 0;
+  if (!Syntax.match(Text, &Parts) || !to_integer(Parts[2], Count, 10) ||
+      (Parts[3].consume_front("+") && !to_integer(Parts[3], Start, 10)))
+    return cannotRun("'" + Text + "' is not TYPE[COUNT], TYPE[COUNT]+BYTES, " +
+                     "either with =VALUES, or @ARGUMENT+BYTES");
+  LLVMContext &Context = Parameter.getContext();
+  unsigned Width = 0;
+  to_integer(Parts[1].drop_front(), Width);
+  Type *Element = Type::getIntNTy(Context, Width);
+  if (Parts[1].front() == 'f')
+    Element =
+        Width == 32 ? Type::getFloatTy(Context) : Type::getDoubleTy(Context);
+
+  Space Where = Parameter.hasByValAttr() ? Space::Private : Space::Global;
+  if (Parameter.getType()->getPointerAddressSpace() == SharedAddressSpace)
+    Where = Space::Shared;
+  const std::uint64_t Size = Width / 8;
+  Expected<std::uint64_t> Address = Mem.allocate(
+      "argument " + Twine(Parameter.getArgNo()), Where, Start + (Count * Size));
+  if (!Address)
+    return Address;
+
+  std::vector<Scalar> Pattern;
+  if (Parts[4].consume_front("="))
+    for (const StringRef Number : split(Parts[4], ','))
+      if (Error E =
+              parseElement(*Parameter.getParent(), Number, Earlier, Element)
+                  .moveInto(Pattern.emplace_back()))
+        return E;
+  Contents &Data = Mem.find(*Address)->Data;
+  for (const unsigned Index : seq(Count))
+    Data.write(Start + (Index * Size),
+               Pattern.empty() ? getFiller(Parameter.getArgNo(), Index, Element)
+                               : Pattern[Index % Pattern.size()]);
+  return *Address + Start;
+}
+
 static Expected<Scalar> bindArgument(const Argument &Parameter, StringRef Text,
                                      ArrayRef<Scalar> Earlier, Memory &Mem) {
   if (!Parameter.getType()->isPointerTy())
     return parseNumber(Text, Parameter.getType());
   const Function &Kernel = *Parameter.getParent();
-  Expected<std::uint64_t> Address = Text.starts_with("@")
-                                        ? makeAlias(Kernel, Text, Earlier)
-                                        : makeBuffer(Parameter, Text, Mem);
+  Expected<std::uint64_t> Address =
+      Text.starts_with("@") ? makeAlias(Kernel, Text, Earlier)
+                            : makeBuffer(Parameter, Text, Earlier, Mem);
   if (!Address)
     return Address.takeError();
   const DataLayout &Layout = Kernel.getParent()->getDataLayout();

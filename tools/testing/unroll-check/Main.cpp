@@ -35,8 +35,8 @@ static cl::opt<std::string> Grid("grid", cl::init("1"), cl::value_desc("X,Y,Z"),
 static cl::list<std::string> Arguments(
     "arg", cl::value_desc("VALUE"),
     cl::desc("The next argument: a number, a range FIRST..LAST to try each of, "
-             "a buffer i32[64] or i32[64]=1,2,3, or @0+16 for an address in "
-             "argument 0"),
+             "a buffer i32[64], i32[64]=1,2,3 or the misaligned i32[64]+4, "
+             "or @0+16 for an address in argument 0"),
     cl::cat(Category));
 static cl::opt<bool>
     Lockstep("lockstep",
