@@ -36,6 +36,8 @@ static void registerPassNames(PassBuilder &PB, const ModuleAnalyses &Analyses) {
       MPM.addPass(CreateVersionsPass{{}, Setup()});
       MPM.addPass(
           createModuleToFunctionPassAdaptor(AssumeFactsPass{{}, Setup()}));
+      MPM.addPass(
+          createModuleToFunctionPassAdaptor(ProtectVersionsPass{{}, Setup()}));
       MPM.addPass(ConvergentUnrollPass{{}, Setup()});
       MPM.addPass(createModuleToFunctionPassAdaptor(AlignVersionsPass()));
       MPM.addPass(createModuleToFunctionPassAdaptor(Finish()));
@@ -70,6 +72,8 @@ static void registerPassNames(PassBuilder &PB, const ModuleAnalyses &Analyses) {
           FPM.addPass(ReleaseAnchorsPass());
         } else if (Name == "convergent-unroll-assume-facts") {
           FPM.addPass(AssumeFactsPass{{}, Setup()});
+        } else if (Name == "convergent-unroll-protect-versions") {
+          FPM.addPass(ProtectVersionsPass{{}, Setup()});
         } else if (Name == "convergent-unroll-align-versions") {
           FPM.addPass(AlignVersionsPass());
         } else if (Name == "convergent-unroll-widen") {
@@ -106,6 +110,7 @@ static void registerClassNames(PassInstrumentationCallbacks &PIC) {
            {KeepMultiplesPass::name(), "convergent-unroll-keep-multiples"},
            {CreateVersionsPass::name(), "convergent-unroll-create-versions"},
            {AssumeFactsPass::name(), "convergent-unroll-assume-facts"},
+           {ProtectVersionsPass::name(), "convergent-unroll-protect-versions"},
            {AlignVersionsPass::name(), "convergent-unroll-align-versions"},
            {MergeVersionsPass::name(), "convergent-unroll-merge-versions"},
            {WidenAccessesPass::name(), "convergent-unroll-widen"},
@@ -150,6 +155,7 @@ static void registerInPipelines(PassBuilder &PB,
       WhenOptimizing([](FunctionPassManager &FPM, const PassSetup &Setup) {
         FPM.addPass(ReleaseAnchorsPass());
         FPM.addPass(AssumeFactsPass{{}, Setup});
+        FPM.addPass(ProtectVersionsPass{{}, Setup});
         FPM.addPass(WidenAccessesPass{{}, Setup});
         FPM.addPass(KeepMultiplesPass{{}, Setup});
       }));

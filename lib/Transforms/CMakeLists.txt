@@ -27,6 +27,7 @@ convergent_unroll_library(ConvergentUnrollTransforms
   Specialise/CreateVersions.cpp
   Specialise/Facts.cpp
   Specialise/MergeVersions.cpp
+  Specialise/ProtectVersions.cpp
   Unroll/CompleteUnroll.cpp
   Unroll/Copies.cpp
   Unroll/DynamicShared.cpp

@@ -14,7 +14,9 @@
 #include "ConvergentUnroll/Plan/Automatic.h"
 #include "ConvergentUnroll/Plan/LoopPlanner.h"
 #include "ConvergentUnroll/Plan/RegisterCap.h"
+#include "ConvergentUnroll/Support/Versions.h"
 #include "ConvergentUnroll/Transforms/Unroll/CompleteUnroll.h"
+#include "ConvergentUnroll/Transforms/Unroll/Protections.h"
 #include "ConvergentUnroll/Transforms/UnrollPasses.h"
 
 using namespace llvm;
@@ -110,6 +112,11 @@ PreservedAnalyses EarlyUnrollPass::run(Loop &L, LoopAnalysisManager &,
   dropInheritedRequest(L);
   ModuleContext Context = Setup.getContext(*L.getHeader()->getModule());
   const auto &[Options, Asked, Ops] = Context;
+  // IndVars has just run, and may have found a count for LLVM's unroller.
+  if (Function &F = *L.getHeader()->getParent(); getVersionNumber(F)) {
+    protectVersion(F, Ops);
+    protectLoopOfVersion(L, AR.SE, Ops);
+  }
   UnrollLimits Limit(Context, AR.LI, AR.SE, AR.AC, AR.TTI);
   std::optional<UnrollRequest> Request = Asked.get(L);
   // LLVM's unroller would lose an ivdep promise, with or without a pragma.

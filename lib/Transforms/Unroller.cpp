@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ConvergentUnroll/Transforms/Unroller.h"
+#include "ConvergentUnroll/Analysis/Threads/Waiting.h"
 #include "ConvergentUnroll/Plan/Canonical.h"
 #include "ConvergentUnroll/Plan/FunctionPlan.h"
 #include "ConvergentUnroll/Support/Versions.h"
@@ -120,16 +121,35 @@ void Unroller::report(Function &F, const FunctionPlan &Plan) {
     reportRegisterCap(F, Plan.RegisterCap);
 }
 
+/// Why \p F, if it is a version, must not be merged into its kernel; empty if
+/// it may.
+static StringRef findWhyToDrop(Function &F, Restraint Level, OperationInfo &Ops,
+                               FunctionAnalysisManager &FAM) {
+  if (!getKernelOfVersion(F))
+    return "";
+  // In straight-line code ptxas moves a shuffle above the store on which its
+  // partner spins. Any loop that the facts have removed may have prevented
+  // that.
+  if (Ops.summarize(F).namesLanes() &&
+      maySpin(F, Publication::WithinBlock, Ops, FAM.getResult<LoopAnalysis>(F),
+              FAM.getResult<ScalarEvolutionAnalysis>(F)))
+    return "a thread may spin on its partner in a shuffle or a vote, and could "
+           "hang without the loops that the facts remove";
+  if (Level == Restraint::Unchecked)
+    return "the back end cannot be asked whether it would still launch (launch "
+           "bounds would allow it)";
+  if (Level > Restraint::Unchecked)
+    return "it would lose its largest block, or spill to keep it (launch "
+           "bounds would allow it)";
+  return "";
+}
+
 /// A version without a body is not merged into its kernel.
-static void dropVersion(Function &Version, Restraint Why,
+static void dropVersion(Function &Version, StringRef Why,
                         FunctionAnalysisManager &FAM) {
   warn(*getKernelOfVersion(Version), "NotSpecialised",
        "'" + getSourceName(Version) + "' does not get its version " +
-           Twine(getVersionNumber(Version)) +
-           (Why == Restraint::Unchecked
-                ? ": the back end cannot be asked whether it would still launch"
-                : ": it would lose its largest block, or spill to keep it") +
-           " (launch bounds would allow it)");
+           Twine(getVersionNumber(Version)) + ": " + Why);
   FAM.clear(Version, Version.getName());
   Version.deleteBody();
 }
@@ -140,9 +160,10 @@ bool Unroller::run(ArrayRef<Function *> Functions) {
   for (Function *F : Functions) {
     if (F->isDeclaration() || F->hasOptNone())
       continue;
-    if (Restraint Level = Held.lookup(F->getName()).Level;
-        getKernelOfVersion(*F) && Level >= Restraint::Unchecked) {
-      dropVersion(*F, Level, FAM);
+    if (StringRef Why = findWhyToDrop(*F, Held.lookup(F->getName()).Level,
+                                      Context.Ops, FAM);
+        !Why.empty()) {
+      dropVersion(*F, Why, FAM);
       Changed = true;
       continue;
     }

@@ -6,6 +6,7 @@
 #include "ConvergentUnroll/Support/Versions.h"
 #include "ConvergentUnroll/Transforms/Specialise/Facts.h"
 #include "ConvergentUnroll/Transforms/Specialise/SpecialisePasses.h"
+#include "ConvergentUnroll/Transforms/Unroll/DynamicShared.h"
 #include "ConvergentUnroll/Transforms/Unroll/Protections.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -149,6 +150,9 @@ PreservedAnalyses CreateVersionsPass::run(Module &M,
         is_contained(Kernels, Kernel) &&
         findVersions(*Kernel).size() < MaxVersions)
       createVersion(Expected, *Kernel, Ops.getTarget(*Kernel));
+  // The facts may let LLVM unroll loops that nothing is asked of.
+  if (any_of(M, getVersionNumber))
+    hideDynamicSharedNames(M);
   return PreservedAnalyses::none();
 }
 

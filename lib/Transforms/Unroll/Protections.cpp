@@ -1,11 +1,14 @@
 //===- Protections.cpp - Keeps later passes from misusing copies ----------===//
 
 #include "ConvergentUnroll/Transforms/Unroll/Protections.h"
+#include "ConvergentUnroll/Analysis/Memory/MemoryObjects.h"
 #include "ConvergentUnroll/Analysis/Threads/ArgumentUse.h"
 #include "ConvergentUnroll/Analysis/Threads/CallSites.h"
 #include "ConvergentUnroll/Analysis/Threads/LaneExchanges.h"
 #include "ConvergentUnroll/Support/Markers.h"
+#include "ConvergentUnroll/Support/Versions.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Instructions.h"
 
@@ -83,6 +86,20 @@ static void protectExchanges(const FunctionSet &Family, OperationInfo &Ops) {
           dropNoAlias(Arg);
 }
 
+static void protectFamily(const FunctionSet &Family, OperationInfo &Ops) {
+  for (Function *Member : Family)
+    revealHiddenInputs(*Member, Ops);
+  protectExchanges(Family, Ops);
+}
+
+/// Both LLVM and ptxas would move or merge \p Access across a shuffle.
+static void protectLaneExchange(Instruction &Access) {
+  if (auto *Load = dyn_cast<LoadInst>(&Access))
+    Load->setVolatile(true);
+  else
+    cast<StoreInst>(Access).setVolatile(true);
+}
+
 void convergent_unroll::markChanged(Function &F) {
   for (Function *Caller : findUsingFunctions(F))
     Caller->addFnAttr(marker::Changed);
@@ -92,22 +109,71 @@ void convergent_unroll::protectCopies(Loop &L, OperationInfo &Ops) {
   Function &F = *L.getHeader()->getParent();
   if (!Target::isDevice(*F.getParent()))
     return;
-  // Both LLVM and ptxas would move or merge these across the shuffle.
-  for (Instruction *Access : findLaneExchanges(L, Ops)) {
-    if (auto *Load = dyn_cast<LoadInst>(Access))
-      Load->setVolatile(true);
-    else
-      cast<StoreInst>(Access)->setVolatile(true);
-  }
+  for (Instruction *Access : findLaneExchanges(L, Ops))
+    protectLaneExchange(*Access);
 
   if (F.hasFnAttribute(marker::Protected))
     return;
   // Once an inner loop is gone, LLVM can unroll the loop around it, or take
   // loads out of that. So this covers all the code that L may end up beside.
-  FunctionSet Family = findWithCallees(findUsingFunctions(F).getArrayRef());
-  for (Function *Member : Family)
-    revealHiddenInputs(*Member, Ops);
-  protectExchanges(Family, Ops);
+  protectFamily(findWithCallees(findUsingFunctions(F).getArrayRef()), Ops);
   F.addFnAttr(marker::Protected);
   markChanged(F);
+}
+
+void convergent_unroll::protectVersion(Function &F, OperationInfo &Ops) {
+  if (F.hasFnAttribute(marker::Protected))
+    return;
+  // Its callers have their turn once it is inlined. Until then, every array
+  // that they pass to it would seem to be written.
+  protectFamily(findWithCallees(&F), Ops);
+  if (getKernelOfVersion(F))
+    F.addFnAttr(marker::Protected);
+}
+
+/// Whether \p Address, in \p F, may turn out to be in a private array once \p F
+/// is inlined. A volatile access would keep that array out of registers.
+static bool mayProvePrivate(const Value *Address, const Function &F,
+                            OperationInfo &Ops,
+                            SmallPtrSetImpl<const Value *> &Seen) {
+  const Target &T = Ops.getTarget(F);
+  return any_of(getObjects(Address), [&](const Value *Object) {
+    MemorySpace Space = getMemorySpace(Object, T);
+    if (Space != MemorySpace::Generic || T.isKernel())
+      return Space == MemorySpace::Private;
+    const auto *Arg = dyn_cast<Argument>(Object);
+    if (!Arg)
+      return true;
+    return Seen.insert(Arg).second && any_of(F.users(), [&](const User *U) {
+             const auto *Call = dyn_cast<CallBase>(U);
+             return Call && Call->getCalledFunction() == &F &&
+                    mayProvePrivate(Call->getArgOperand(Arg->getArgNo()),
+                                    *Call->getFunction(), Ops, Seen);
+           });
+  });
+}
+
+/// LLVM gives a convergent loop no remainder, so it needs a divisor of the trip
+/// count, or a small bound.
+static bool mayBeUnrolledByLLVM(const Loop &L, ScalarEvolution &SE) {
+  // Well above the default of -unroll-max-upperbound.
+  constexpr unsigned SmallBound = 64;
+  unsigned Bound = SE.getSmallConstantMaxTripCount(&L);
+  SmallVector<BasicBlock *> Exiting;
+  L.getExitingBlocks(Exiting);
+  return (Bound && Bound <= SmallBound) || any_of(Exiting, [&](BasicBlock *BB) {
+           return SE.getSmallConstantTripMultiple(&L, BB) > 1;
+         });
+}
+
+void convergent_unroll::protectLoopOfVersion(Loop &L, ScalarEvolution &SE,
+                                             OperationInfo &Ops) {
+  SmallVector<Instruction *> Accesses = findLaneExchanges(L, Ops);
+  if (Accesses.empty() || !mayBeUnrolledByLLVM(L, SE))
+    return;
+  for (Instruction *Access : Accesses)
+    if (SmallPtrSet<const Value *, 4> Seen;
+        !mayProvePrivate(getLoadStorePointerOperand(Access),
+                         *Access->getFunction(), Ops, Seen))
+      protectLaneExchange(*Access);
 }

@@ -34,6 +34,14 @@ struct AssumeFactsPass : llvm::PassInfoMixin<AssumeFactsPass> {
                               llvm::FunctionAnalysisManager &) const;
 };
 
+/// Takes back what LLVM could misuse once the facts let it unroll or remove a
+/// version's loops. See Protections.h.
+struct ProtectVersionsPass : llvm::PassInfoMixin<ProtectVersionsPass> {
+  PassSetup Setup;
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &FAM) const;
+};
+
 /// Gives the accesses of each version the alignment that its facts imply, so
 /// that the back end joins neighbouring ones.
 struct AlignVersionsPass : llvm::PassInfoMixin<AlignVersionsPass> {
