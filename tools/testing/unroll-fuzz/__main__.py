@@ -47,6 +47,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--verbose", action="store_true", help="say why kernels were set aside")
     add("--hazard", choices=HAZARDS, help="write only kernels of this kind")
     mode = parser.add_mutually_exclusive_group().add_argument
+    mode("--versions", action="store_true", help="specialise kernels for launches")
     mode("--gpu", type=Path, metavar="FOLDER", help="write a test for an sm_90 GPU")
     mode("--back-ends", action="store_true", help="test that kernels still launch")
     return parser.parse_args()
@@ -105,7 +106,10 @@ def make_units(options: argparse.Namespace, folder: Path) -> Iterator[Unit]:
             if target.language == "cuda":
                 limit = chooser.choice([None] * 5 + [32, 48, 96])
         else:
-            cases = [generate(n, target, options.auto, options.hazard) for n in members]
+            cases = [
+                generate(n, target, options.auto, options.hazard, options.versions)
+                for n in members
+            ]
         yield Unit(tools, target, options.pipeline or pipeline, folder, cases, limit)
 
 
@@ -119,6 +123,7 @@ def fuzz(options: argparse.Namespace, units: Iterator[Unit]) -> bool:
     results: Counter[str] = Counter()
     forms: Counter[str] = Counter()
     features: Counter[str] = Counter()
+    version_events: Counter[str] = Counter()
     launches = failures = chosen = 0
     judge = judge_launches if options.back_ends else judging.judge_results
     for unit in units:
@@ -127,6 +132,7 @@ def fuzz(options: argparse.Namespace, units: Iterator[Unit]) -> bool:
             forms.update(finding.forms)
             if finding.result == judging.PASSED:
                 features.update(finding.case.features)
+            version_events.update(finding.version_events)
             launches += finding.launches_compared
             chosen += finding.loops_chosen
             name = f"{finding.case.name} ({unit.target.name}, {unit.pipeline})"
@@ -149,6 +155,8 @@ def fuzz(options: argparse.Namespace, units: Iterator[Unit]) -> bool:
         print(f"{chosen} loops of the passed kernels were chosen automatically")
     print_counts("Passed kernels by what was done to their loops", forms)
     print_counts("Passed kernels by what they hold", features)
+    if options.versions:
+        print_counts("Compared launches of passed kernels", version_events)
     return failures == 0
 
 

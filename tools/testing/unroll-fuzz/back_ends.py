@@ -71,7 +71,7 @@ def judge_launches(unit: Unit) -> list[Finding]:
         units = [replace(unit, cases=[case]) for case in unit.cases]
         return [finding for alone in units for finding in judge_launches(alone)]
 
-    forms, chosen, findings = unit.forms(), unit.count_chosen_loops(), []
+    forms, chosen, findings = unit.forms(), unit.count_remarks("Chosen"), []
     for case in unit.cases:
         if case.name not in stock or case.name not in ours:
             raise FuzzError(f"the back end gives no figures for {case.name}")

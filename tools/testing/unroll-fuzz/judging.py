@@ -1,6 +1,8 @@
 """Decides whose fault a difference is, and makes the plugin's faults small."""
 
+import shlex
 import shutil
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
@@ -19,7 +21,16 @@ UNSUPPORTED = "beyond the checker"
 SILENT = "lost a pragma without a word"
 MAY_HANG = "may hang after ptxas"
 LOSES_LAUNCH = "lost a launch"
-FAILURES = (MISCOMPILED, CRASHED, UNSUPPORTED, SILENT, MAY_HANG, LOSES_LAUNCH)
+LOSES_VERSION = "lost a version without a word"
+FAILURES = (
+    MISCOMPILED,
+    CRASHED,
+    UNSUPPORTED,
+    SILENT,
+    LOSES_VERSION,
+    MAY_HANG,
+    LOSES_LAUNCH,
+)
 
 
 @dataclass(frozen=True)
@@ -30,6 +41,8 @@ class Finding:
     forms: set[str] = field(default_factory=set)
     launches_compared: int = 0
     loops_chosen: int = 0
+    # What the compared launches did with the kernel's versions.
+    version_events: Counter[str] = field(default_factory=Counter)
 
 
 Judge = Callable[[Unit], list[Finding]]
@@ -57,12 +70,17 @@ def judge_together(unit: Unit) -> list[Finding]:
         return [finding for alone in units for finding in judge_together(alone)]
 
     forms, findings = unit.forms(), []
-    chosen = unit.count_chosen_loops()
+    chosen, made = unit.count_remarks("Chosen"), unit.count_remarks("Specialised")
+    refused = unit.count_remarks("NotSpecialised")
     verdicts = unit.check(reference, optimised)
     silent, exposed = find_silent_pragmas(unit), find_exposed_signals(unit)
     for case in unit.cases:
         kinds = [verdict.kind for verdict in verdicts[case.name]]
         details = {verdict.kind: verdict.detail for verdict in verdicts[case.name]}
+        asked, answered = (
+            len(case.versions.expectations),
+            made[case.name] + refused[case.name],
+        )
         if "error" in kinds:
             findings.append(Finding(case, UNSUPPORTED, details["error"]))
         elif "different" in kinds:
@@ -71,12 +89,28 @@ def judge_together(unit: Unit) -> list[Finding]:
             findings.append(Finding(case, SILENT, silent[case.name]))
         elif case.name in exposed:
             findings.append(Finding(case, MAY_HANG, exposed[case.name]))
+        elif answered < asked:
+            findings.append(
+                Finding(case, LOSES_VERSION, f"{answered} of {asked} have a remark")
+            )
         elif "same" in kinds:
             same, loops = kinds.count("same"), chosen[case.name]
-            findings.append(Finding(case, PASSED, "", forms[case.name], same, loops))
+            events = count_version_events(case, kinds, made[case.name])
+            findings.append(
+                Finding(case, PASSED, "", forms[case.name], same, loops, events)
+            )
         else:
             findings.append(Finding(case, UNDEFINED, details["undefined"]))
     return findings
+
+
+def count_version_events(case: Case, kinds: list[str], made: int) -> Counter[str]:
+    if made < len(case.versions.expectations):
+        return Counter(
+            {"had a kernel that was refused its versions": kinds.count("same")}
+        )
+    launches = zip(case.versions.events, kinds, strict=False)
+    return Counter(e for events, kind in launches if kind == "same" for e in events)
 
 
 def attribute_crash(unit: Unit, detail: str) -> Finding:
@@ -141,6 +175,8 @@ def keep(judge: Judge, unit: Unit, case: Case) -> Finding:
         flags += f" -Xcuda-ptxas -maxrregcount={unit.register_limit}"
     if case.other_file:
         flags += " -fgpu-rdc"
+    for option in replace(unit, cases=[case]).expectations:
+        flags += f" -mllvm {shlex.quote(option)}"
     (unit.folder / "finding.txt").write_text(
         f"{finding.result}: {finding.detail}\nflags: {flags}\npipeline: {unit.pipeline}\n"
     )

@@ -108,6 +108,14 @@ Launch = dict[str, str | bool | list[str]]
 
 
 @dataclass(frozen=True)
+class Versions:
+    # As -convergent-unroll-expect takes them.
+    expectations: list[str] = field(default_factory=list)
+    # For each launch, the version that it runs and those that it nearly does.
+    events: list[set[str]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
 class Case:
     """A finished kernel. See Kernel for what the fields mean."""
 
@@ -120,6 +128,7 @@ class Case:
     features: set[str] = field(default_factory=set)
     other_file: list[str] = field(default_factory=list)
     spins: bool = False
+    versions: Versions = field(default_factory=Versions)
 
 
 @dataclass

@@ -14,6 +14,7 @@ from callees import LOCALS, define, in_lambda
 from hazards import HAZARDS, choose_hazard
 from headers import HEADERS, Request, strided
 from helpers import helper_calls
+from launch_uses import use_launch
 from model import (
     INPUT_SIZE,
     LAUNCHES,
@@ -27,6 +28,7 @@ from model import (
     Scope,
     Target,
     Value,
+    Versions,
     indent,
 )
 from operations import operation
@@ -36,6 +38,7 @@ from roles import roles
 from spellings import choose_spelling, spell_continue, spell_jump, spell_loop
 from values import small_value
 from vanishing import ended_from_within, late_trips
+from versions import choose_versions
 from walks import walk
 from wild import wild
 
@@ -213,7 +216,9 @@ def kernel_body(k: Kernel) -> list[str]:
     return lines
 
 
-def generate(number: int, target: Target, automatic: bool, hazard: str | None) -> Case:
+def generate(
+    number: int, target: Target, automatic: bool, hazard: str | None, has_versions: bool
+) -> Case:
     """The same arguments always give the same kernel."""
     chooser = random.Random(number)
     warp = target.warp_size
@@ -241,12 +246,16 @@ def generate(number: int, target: Target, automatic: bool, hazard: str | None) -
     if hazard := hazard or choose_hazard(k):
         k.features.add(f"hazard: {hazard}")
     body = HAZARDS[hazard].write(k) if hazard else kernel_body(k)
+    shape = f"SHAPE({k.block[0]}, {k.block[1]}) " if k.chance(40) else ""
+    # These are drawn last, so that the rest is the same with and without versions.
+    if has_versions and not hazard:
+        body = use_launch(k) + body
+    versions = choose_versions(k) if has_versions else Versions()
 
     def declare(parameters: list[Parameter]) -> str:
         return ", ".join(f"{p.type} {p.name}".replace("  ", " ") for p in parameters)
 
-    passed = [p for p in k.parameters if p.type != "Record"]
-    shape = f"SHAPE({k.block[0]}, {k.block[1]}) " if k.chance(40) else ""
+    passed = [p for p in k.parameters if p.type not in ("Record", "Fields")]
     lines = [
         *k.callees,
         f"KERNEL {shape}void {k.name}({declare(k.parameters)}) {{",
@@ -280,4 +289,5 @@ def generate(number: int, target: Target, automatic: bool, hazard: str | None) -
         k.features,
         k.other_file,
         k.spins,
+        versions,
     )

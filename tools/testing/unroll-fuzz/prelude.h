@@ -30,6 +30,16 @@ typedef struct {
 #define SHAPE(x, y) __attribute__((launch_bounds((x) * (y))))
 #endif
 
+// Each field is named after its offset.
+typedef struct {
+  GLOBAL const u32 *at0;
+  i32 at8;
+  i16 at12;
+  u8 at14;
+  i8 at15;
+  i64 at16;
+} Fields;
+
 DEVICE bool always(void) { return true; }
 
 // Coordinates and barriers.
@@ -39,6 +49,9 @@ DEVICE bool always(void) { return true; }
 #define BLOCK ((i32)get_group_id(0))
 #define BLOCK_SIZE ((i32)get_local_size(0))
 #define GRID_SIZE ((i32)get_num_groups(0))
+#define BLOCK_SIZE_Y ((i32)get_local_size(1))
+#define BLOCK_SIZE_Z ((i32)get_local_size(2))
+#define GRID_SIZE_Y ((i32)get_num_groups(1))
 #define BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #elif defined(__AMDGCN__)
 #define TID ((i32)__builtin_amdgcn_workitem_id_x())
@@ -46,6 +59,9 @@ DEVICE bool always(void) { return true; }
 #define BLOCK ((i32)__builtin_amdgcn_workgroup_id_x())
 #define BLOCK_SIZE ((i32)__builtin_amdgcn_workgroup_size_x())
 #define GRID_SIZE ((i32)__builtin_amdgcn_grid_size_x() / BLOCK_SIZE)
+#define BLOCK_SIZE_Y ((i32)__builtin_amdgcn_workgroup_size_y())
+#define BLOCK_SIZE_Z ((i32)__builtin_amdgcn_workgroup_size_z())
+#define GRID_SIZE_Y ((i32)__builtin_amdgcn_grid_size_y() / BLOCK_SIZE_Y)
 #define BARRIER() FENCED("workgroup", __builtin_amdgcn_s_barrier())
 #else
 #define TID __nvvm_read_ptx_sreg_tid_x()
@@ -53,6 +69,9 @@ DEVICE bool always(void) { return true; }
 #define BLOCK __nvvm_read_ptx_sreg_ctaid_x()
 #define BLOCK_SIZE __nvvm_read_ptx_sreg_ntid_x()
 #define GRID_SIZE __nvvm_read_ptx_sreg_nctaid_x()
+#define BLOCK_SIZE_Y __nvvm_read_ptx_sreg_ntid_y()
+#define BLOCK_SIZE_Z __nvvm_read_ptx_sreg_ntid_z()
+#define GRID_SIZE_Y __nvvm_read_ptx_sreg_nctaid_y()
 #define BARRIER() __syncthreads()
 #endif
 

@@ -30,7 +30,7 @@ def find_exposed_signals(unit: Unit) -> dict[str, str]:
     spinning = replace(unit, cases=cases, folder=unit.folder / "alone")
     spinning.write()
     stock = count_shuffles_after_signals(spinning)
-    ours = count_shuffles_after_signals(spinning, *unit.tools.plugin_flags)
+    ours = count_shuffles_after_signals(spinning, *spinning.plugin_flags)
     return {
         name: f"{count} shuffles follow a signal in one block, not {stock[name]}"
         for name, count in ours.items()

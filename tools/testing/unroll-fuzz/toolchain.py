@@ -38,6 +38,7 @@ TARGETS = {
 PIPELINES = ["O3", "O2", "O1", "Os", "Oz", "pass", "lto", "backend"]
 TIDY = "cgscc(inline),function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(loop-rotate,licm))"
 AUTO = "-convergent-unroll-auto"
+EXPECT = "-convergent-unroll-expect"
 CHECK_LAUNCHES = "convergent-unroll-check-launches"
 # Far more than a generated kernel needs, unless a loop never ends.
 MAX_STEPS = 1_500_000
@@ -143,6 +144,16 @@ class Unit:
         ]
 
     @property
+    def expectations(self) -> list[str]:
+        texts = [text for case in self.cases for text in case.versions.expectations]
+        return [f"{EXPECT}={text}" for text in texts]
+
+    @property
+    def plugin_flags(self) -> list[str]:
+        options = [word for option in self.expectations for word in ("-mllvm", option)]
+        return self.tools.plugin_flags + options
+
+    @property
     def other_file(self) -> list[str]:
         return [line for case in self.cases for line in case.other_file]
 
@@ -195,6 +206,7 @@ class Unit:
                     f"-load-pass-plugin={self.tools.plugin}",
                     f"-passes={TIDY},convergent-unroll",
                     *self.tools.plugin_options,
+                    *self.expectations,
                     *["-verify-each"] * self.tools.verifies_each,
                     f"-pass-remarks-output={remarks}",
                     "-pass-remarks-filter=convergent-unroll",
@@ -204,7 +216,7 @@ class Unit:
         flags = [self.level]
         if with_plugin:
             flags += [
-                *self.tools.plugin_flags,
+                *self.plugin_flags,
                 "-fverify-intermediate-code",
                 *["-Xclang", "-llvm-verify-each"] * self.tools.verifies_each,
                 *self.remark_flags,
@@ -224,11 +236,11 @@ class Unit:
             if kernel := re.search(r"^Function:.*?(k\d+)", remark, re.MULTILINE):
                 yield kernel[1], remark
 
-    def count_chosen_loops(self) -> Counter[str]:
+    def count_remarks(self, name: str) -> Counter[str]:
         return Counter(
             kernel
             for kernel, remark in self.remarks()
-            if re.search(r"^Name: +Chosen$", remark, re.MULTILINE)
+            if re.search(rf"^Name: +{name}$", remark, re.MULTILINE)
         )
 
     def forms(self) -> dict[str, set[str]]:
@@ -245,6 +257,8 @@ class Unit:
             if "Form" not in arguments:
                 continue
             forms[kernel].add(arguments["Form"])
+            if re.search(r"^Function:.*\$version", remark, re.MULTILINE):
+                forms[kernel].add(f"in a version: {arguments['Form']}")
             if arguments["Form"] == "remainder":
                 # A reason that differs only in the count is the same reason.
                 reason = re.sub(r"\d+", "N", arguments["Reason"]).replace("''", "'")
