@@ -8,6 +8,7 @@
 #include "ConvergentUnroll/Transforms/Specialise/SpecialisePasses.h"
 #include "ConvergentUnroll/Transforms/Unroll/DynamicShared.h"
 #include "ConvergentUnroll/Transforms/Unroll/Protections.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/Cloning.h"
