@@ -13,6 +13,7 @@ convergent_unroll_library(ConvergentUnrollTransforms
   Batching/ConditionalLoads.cpp
   Batching/LoadAhead.cpp
   Batching/MoveLoads.cpp
+  Batching/SplitCopy.cpp
   Ivdep/AnnotationPasses.cpp
   Ivdep/Brackets.cpp
   Ivdep/CopyMarks.cpp
@@ -26,6 +27,7 @@ convergent_unroll_library(ConvergentUnrollTransforms
   Specialise/CreateVersions.cpp
   Specialise/Facts.cpp
   Specialise/MergeVersions.cpp
+  Specialise/ProtectVersions.cpp
   Unroll/CompleteUnroll.cpp
   Unroll/Copies.cpp
   Unroll/DynamicShared.cpp
@@ -33,7 +35,6 @@ convergent_unroll_library(ConvergentUnrollTransforms
   Unroll/MainLoop.cpp
   Unroll/Protections.cpp
   Unroll/Rewrite.cpp
-  Widen/Alignment.cpp
   Widen/WidenAccesses.cpp
 )
 target_link_libraries(ConvergentUnrollTransforms PUBLIC ConvergentUnrollPlan)

@@ -6,7 +6,9 @@
 #include "ConvergentUnroll/Support/Versions.h"
 #include "ConvergentUnroll/Transforms/Specialise/Facts.h"
 #include "ConvergentUnroll/Transforms/Specialise/SpecialisePasses.h"
+#include "ConvergentUnroll/Transforms/Unroll/DynamicShared.h"
 #include "ConvergentUnroll/Transforms/Unroll/Protections.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -149,6 +151,9 @@ PreservedAnalyses CreateVersionsPass::run(Module &M,
         is_contained(Kernels, Kernel) &&
         findVersions(*Kernel).size() < MaxVersions)
       createVersion(Expected, *Kernel, Ops.getTarget(*Kernel));
+  // The facts may let LLVM unroll loops that nothing is asked of.
+  if (any_of(M, getVersionNumber))
+    hideDynamicSharedNames(M);
   return PreservedAnalyses::none();
 }
 
