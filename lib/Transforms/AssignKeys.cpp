@@ -43,7 +43,7 @@ PreservedAnalyses AssignKeysPass::run(Module &M, ModuleAnalysisManager &MAM) {
        !Context.Asked.Tuned.Expectations.empty() ||
        Context.Asked.namesLoops() || any_of(M, hasRequests)))
     MAM.getResult<StockAnalysis>(M);
-  warnOfOutdatedChoices(M, Context.Asked.Tuned);
+  warnOfUnusedChoices(M, Context.Asked.Tuned);
   bool Changed = bindChoicesToKernels(M, Context.Asked.Tuned);
   for (Function &F : M) {
     if (F.isDeclaration() || F.hasOptNone())

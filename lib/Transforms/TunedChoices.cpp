@@ -90,8 +90,8 @@ static void warnOfUnused(const Module &M, const std::set<std::string> &Kernels,
            Why.str());
 }
 
-void convergent_unroll::warnOfOutdatedChoices(const Module &M,
-                                              const TunedChoices &Choices) {
+void convergent_unroll::warnOfUnusedChoices(const Module &M,
+                                            const TunedChoices &Choices) {
   warnOfUnused(
       M, Choices.Outdated,
       "the code has changed since it was tuned (run unroll-tune again)");

@@ -113,7 +113,7 @@ static bool fromJSON(const json::Value &V, TunedKernel &K, json::Path Where) {
          readFacts(Fields, K.Facts, Where) &&
          Fields.mapOptional("assumes", K.Assumes) &&
          Fields.mapOptional("covered_percent", K.CoveredPercent) &&
-         Fields.mapOptional("miss_registers", K.MissRegisters) &&
+         Fields.mapOptional("miss_code", K.MissCode) &&
          Fields.mapOptional("options", K.Options) &&
          Fields.map("measurements", K.Measured) &&
          Fields.mapOptional("max_registers", K.MaxRegisters) &&
@@ -209,8 +209,7 @@ static void writeFields(json::OStream &Out, const TunedKernel &K) {
     writeUnlessEmpty(Out, "assumes", K.Assumes);
     Out.attribute("covered_percent", K.CoveredPercent);
   }
-  if (K.MissRegisters)
-    Out.attribute("miss_registers", K.MissRegisters);
+  writeUnlessEmpty(Out, "miss_code", K.MissCode);
   if (!K.Options.empty())
     Out.attribute("options", K.Options);
   Out.attributeArray("loops", [&] {

@@ -31,6 +31,7 @@ add_library(UnrollTuneMeasure OBJECT
   Measure/Session.cpp
   Measure/Tuning.cpp
   Measure/VersionSearch.cpp
+  Measure/Workshop.cpp
 )
 target_link_libraries(UnrollTuneMeasure PUBLIC UnrollTuneShared)
 

@@ -12,7 +12,7 @@ namespace convergent_unroll {
 /// whether \p M has changed.
 bool bindChoicesToKernels(llvm::Module &M, const TunedChoices &Choices);
 
-void warnOfOutdatedChoices(const llvm::Module &M, const TunedChoices &Choices);
+void warnOfUnusedChoices(const llvm::Module &M, const TunedChoices &Choices);
 
 /// Gives whether the kernel \p F has got the tuning file's register cap.
 bool applyTunedCap(llvm::Function &F, ModuleContext Context);

@@ -60,9 +60,9 @@ struct TunedKernel {
   /// launches that they held for.
   std::string Assumes = "";
   uint64_t CoveredPercent = 0;
-  /// What the version and nvcc's code took together when a launch that misses
-  /// was timed. 0 if that launch ran clang's general code.
-  uint64_t MissRegisters = 0;
+  /// A hash of nvcc's PTX that a launch ran when it was timed missing the
+  /// version. Empty if it ran clang's general code.
+  std::string MissCode = "";
   /// Names for flags of the compiler, which only unroll-nvcc can give to one
   /// kernel.
   std::vector<std::string> Options = {};

@@ -43,6 +43,7 @@ Expected<PtxModule> tools::compileWithNvcc(const Job &J) {
     StringRef Arch = Last.getValue("-arch");
     if (!Last.runs("cicc") || !Arch.consume_front("compute_") ||
         "sm_" + Arch.str() != J.Arch ||
+        !Last.getValue("-o").starts_with(Kept) ||
         !isSameFile(
             resolvePath(J.Directory, Last.getValue("--orig_src_file_name")),
             J.File))
@@ -50,7 +51,7 @@ Expected<PtxModule> tools::compileWithNvcc(const Job &J) {
     for (const NvccStep *Step :
          getNeededSteps(ArrayRef(Nvcc->Steps).take_front(Index + 1), Kept))
       if (const ProcessResult Run = Nvcc->run(*Step); !Run.Succeeded)
-        return createStringError(Run.Log);
+        return createStringError(getFirstError(Run.Log));
     return PtxModule::read(Last.getValue("-o"));
   }
   return createStringError("nvcc makes no PTX of it for " + J.Arch);

@@ -3,6 +3,7 @@
 #include "Process.h"
 #include "Cleanup.h"
 #include "Files.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
 #include <csignal>
 #include <cstring>
@@ -114,4 +115,13 @@ ProcessResult tools::runProcess(const Arguments &Command,
 
 ProcessResult tools::runProcessUncaptured(const Arguments &Command) {
   return run(Command, std::nullopt, "", "");
+}
+
+StringRef tools::getFirstError(StringRef Log) {
+  for (const StringRef Line : split(Log, '\n'))
+    if (Line.contains("error") && !Line.starts_with(" ") &&
+        !Line.contains("warning:") && !Line.contains("note:") &&
+        !Line.starts_with("In file"))
+      return Line;
+  return Log.trim().split('\n').first;
 }

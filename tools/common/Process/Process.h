@@ -39,6 +39,9 @@ ProcessResult runProcess(const Arguments &Command,
 /// why the child did not start, or which signal ended it.
 ProcessResult runProcessUncaptured(const Arguments &Command);
 
+/// The line of a compiler's \p Log that best says what went wrong.
+llvm::StringRef getFirstError(llvm::StringRef Log);
+
 } // namespace convergent_unroll::tools
 
 #endif

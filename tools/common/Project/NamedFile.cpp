@@ -4,16 +4,23 @@
 #include "common/Clang/FlagReader.h"
 #include "common/Clang/Toolkit.h"
 #include "common/Nvcc/NvccCommand.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
 using namespace convergent_unroll::tools;
 
 /// The command with which nvcc would see the same source as clang with
-/// \p Flags.
+/// \p Flags. Empty if there is no nvcc, or if the file does without CUDA's
+/// headers.
 static Arguments getNvccCommand(const Job &J, ArrayRef<std::string> Flags) {
   Arguments Command = {findToolkitProgram("nvcc", ""), "-c", "-x=cu",
-                       "-arch=" + J.Arch, J.File};
+                       "-arch=" + J.Arch, J.File,
+                       // clang always allows these two.
+                       "--extended-lambda", "--expt-relaxed-constexpr"};
+  if (!sys::fs::can_execute(Command[0]) || is_contained(Flags, "-nocudainc") ||
+      is_contained(Flags, "-nogpuinc"))
+    return {};
   for (FlagReader Reader(Flags); !Reader.empty();) {
     const auto TakeOver = [&](StringRef Flag) {
       StringRef Value;

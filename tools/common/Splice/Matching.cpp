@@ -1,6 +1,7 @@
 //===- Matching.cpp - Whether our kernel can replace nvcc's ---------------===//
 
 #include "Splice.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 
 using namespace llvm;
@@ -111,4 +112,24 @@ Expected<Replacement> Splicer::plan(const PtxItem &Theirs,
   if (Problem)
     return Problem;
   return Result;
+}
+
+Expected<Replacement> Splicer::planTuned(const PtxItem &Theirs,
+                                         const PtxModule &From,
+                                         const PtxItem &Ours,
+                                         const KernelInterface &Needs,
+                                         bool IsVersion) const {
+  Expected<Replacement> R = plan(Theirs, From, Ours, Needs);
+  if (!R)
+    return R;
+  if (IsVersion)
+    R->ForMisses = Nvcc.getClosure(Theirs);
+  // Our kernel gets nvcc's directives, and only a cap beside them.
+  auto Measured = Ours.getDirectives();
+  to_integer(Measured[".maxnreg"], R->MaxRegisters);
+  Measured.erase(".maxnreg");
+  if (Measured != Theirs.getDirectives())
+    return createStringError(
+        "clang does not give it the bounds that nvcc does");
+  return R;
 }

@@ -23,8 +23,6 @@ struct Replacement {
   /// If ours is a version for some launches, nvcc's kernel and all that it
   /// uses, which stay for the others.
   std::vector<const PtxItem *> ForMisses = {};
-  /// The registers with which the tuner timed such a launch.
-  unsigned MissRegisters = 0;
 };
 
 /// The flags for clang with which a kernel's version jumps to nvcc's code, and
@@ -40,6 +38,12 @@ public:
   llvm::Expected<Replacement> plan(const PtxItem &Theirs, const PtxModule &From,
                                    const PtxItem &Ours,
                                    const KernelInterface &Needs) const;
+
+  /// The same for code that is measured, which must keep its own directives.
+  /// With \p IsVersion, nvcc's code stays for the launches that miss.
+  llvm::Expected<Replacement>
+  planTuned(const PtxItem &Theirs, const PtxModule &From, const PtxItem &Ours,
+            const KernelInterface &Needs, bool IsVersion) const;
 
   /// nvcc's PTX with \p Replacements made. Each kernel keeps nvcc's name,
   /// parameters and directives.

@@ -60,21 +60,6 @@ static bool mayStopLaunches(const Replacement &R, const PtxasResult &Ours) {
          Ours.Registers > getRegisterLimit(R, /*OfNvcc=*/1);
 }
 
-/// As far as \p Registers decide it, on each of a multiprocessor's schedulers.
-static uint64_t getResidentWarps(unsigned Registers) {
-  constexpr unsigned RegistersOfLane = 512;
-  constexpr unsigned LeastThatCount = 32;
-  return RegistersOfLane / alignTo(std::max(Registers, LeastThatCount), 8);
-}
-
-/// The tuner has timed the version beside nvcc's code, but other flags or
-/// another nvcc can have changed that code since.
-static bool leavesFewerWarpsThanMeasured(const Replacement &R,
-                                         const PtxasResult &Both) {
-  return !R.ForMisses.empty() &&
-         getResidentWarps(Both.Registers) < getResidentWarps(R.MissRegisters);
-}
-
 /// Makes \p Image, and gives its PTX in \p Text. Says whether any kernel in it
 /// is ours.
 Expected<bool> Swap::assemble(Job J, const Cubin &Image, std::string &Text) {
@@ -98,14 +83,6 @@ Expected<bool> Swap::assemble(Job J, const Cubin &Image, std::string &Text) {
     std::vector<Replacement> Next;
     for (Replacement &R : Kept) {
       const PtxasResult Mine = Ours.lookup(R.Theirs->Name);
-      if (leavesFewerWarpsThanMeasured(R, Mine)) {
-        record(*R.Theirs, Image.Arch,
-               "with nvcc's code beside its version it needs more registers "
-               "than were measured",
-               /*IsOutdated=*/true);
-        HasChanged = true;
-        continue;
-      }
       if (!mayStopLaunches(R, Mine)) {
         Next.push_back(R);
         continue;

@@ -9,15 +9,6 @@ using namespace convergent_unroll;
 using namespace convergent_unroll::launcher;
 using namespace convergent_unroll::tools;
 
-StringRef launcher::getFirstError(StringRef Log) {
-  for (const StringRef Line : split(Log, '\n'))
-    if (Line.contains("error") && !Line.starts_with(" ") &&
-        !Line.contains("warning:") && !Line.contains("note:") &&
-        !Line.starts_with("In file"))
-      return Line;
-  return Log.trim().split('\n').first;
-}
-
 static Cubin readPtxasStep(const NvccStep &Step, StringRef Ptx) {
   Cubin Result = {Step.getValue("-o").str(), Step.getValue("-arch").str(), {}};
   for (FlagReader Reader(ArrayRef(Step.Words).drop_front()); !Reader.empty();)

@@ -31,9 +31,6 @@ std::vector<DeviceCode> findDeviceCode(const tools::NvccSteps &Nvcc);
 /// Runs again those of nvcc's steps that come after the device code is made.
 llvm::Error repeatLaterSteps(const tools::NvccSteps &Nvcc);
 
-/// The line of a compiler's \p Log that best says what went wrong.
-llvm::StringRef getFirstError(llvm::StringRef Log);
-
 } // namespace convergent_unroll::launcher
 
 #endif

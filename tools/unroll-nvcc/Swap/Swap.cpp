@@ -132,9 +132,12 @@ Error Swap::compileTuned(const KernelCompiler &Clang, const Function &Kernel) {
   }
 
   const bool IsVersion = !Entry->Facts.empty();
-  if (IsVersion && !Entry->MissRegisters) {
+  if (IsVersion &&
+      Entry->MissCode != hashCode(Nvcc, Theirs, Clang.J.PtxasFlags)) {
     record(Theirs, Code.Arch,
-           "its version was measured beside clang's code, and not nvcc's",
+           Entry->MissCode.empty()
+               ? "its version was measured beside clang's code, and not nvcc's"
+               : "it was tuned with other flags, or another nvcc",
            /*IsOutdated=*/true);
     return Error::success();
   }
@@ -151,22 +154,11 @@ Error Swap::compileTuned(const KernelCompiler &Clang, const Function &Kernel) {
     return Error::success();
   }
   Expected<Replacement> R =
-      Joiner->plan(Theirs, **From, Ours, getInterface(Kernel));
+      Joiner->planTuned(Theirs, **From, Ours, getInterface(Kernel), IsVersion);
   if (!R)
     return R.takeError();
-  if (IsVersion) {
-    R->ForMisses = Nvcc.getClosure(Theirs);
-    R->MissRegisters = Entry->MissRegisters;
-  }
-
-  // Our kernel gets nvcc's directives, so it must have been measured with them.
-  auto Measured = Ours.getDirectives();
-  R->MaxRegisters = Entry->MaxRegisters;
-  to_integer(Measured[".maxnreg"], R->MaxRegisters);
-  Measured.erase(".maxnreg");
-  if (Measured != Theirs.getDirectives())
-    return createStringError(
-        "clang does not give it the bounds that nvcc does");
+  if (!R->MaxRegisters)
+    R->MaxRegisters = Entry->MaxRegisters;
   Replacements.push_back(std::move(*R));
   return Error::success();
 }

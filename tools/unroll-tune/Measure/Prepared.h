@@ -109,6 +109,7 @@ struct PreparedKernel {
   uint64_t BoundRegisters = 0;
 
   /// Only facts need these, so they are not written to a folder.
+  bool IsBuiltWithNvcc = false;
   std::vector<Parameter> Parameters;
 
   /// The most promising come first, in both.

@@ -31,8 +31,7 @@ Trial *Referee::findOriginal() {
       continue;
     Tools.Ptxas.assemble(C.Kernel, T);
     Launch.load({T});
-    if (const auto Run = Launch.run(*T, &C.Own);
-        Run && Run->Result == Verdict::Same)
+    if (gives(Verdict::Same, *T, C.Own))
       return T;
   }
   return nullptr;
@@ -47,7 +46,15 @@ static Trial &getUnfused(Trial &T) {
   return *T.Unfused;
 }
 
+bool Referee::gives(Verdict Wanted, Trial &T, const Trial &Standard) {
+  const auto Run = Standard.canRun() ? Launch.run(T, &Standard) : std::nullopt;
+  return Run && Run->Result == Wanted;
+}
+
 bool Referee::differsOnlyInFusing(Trial &T) {
+  // Fusing makes the same difference every time, and a race does not.
+  if (!gives(Verdict::Same, T, T) || !gives(Verdict::Differs, T, C.Own))
+    return false;
   if (!Original)
     Original = findOriginal();
   if (!*Original)
@@ -68,9 +75,7 @@ bool Referee::differsOnlyInFusing(Trial &T) {
     // A fault in the standard must not be blamed on another.
     Launch.run(Standard, &Standard);
   }
-  const auto Run =
-      Standard.canRun() ? Launch.run(Unfused, &Standard) : std::nullopt;
-  return Run && Run->Result == Verdict::Same;
+  return gives(Verdict::Same, Unfused, Standard);
 }
 
 std::optional<double> Referee::check(Trial &T) {

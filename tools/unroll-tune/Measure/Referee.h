@@ -21,6 +21,7 @@ public:
   std::optional<double> check(Trial &T);
 
 private:
+  bool gives(Verdict Wanted, Trial &T, const Trial &Standard);
   Trial *findOriginal();
   bool differsOnlyInFusing(Trial &T);
 

@@ -30,9 +30,18 @@ double KernelProfile::Group::getDistance(const Group &Other) const {
 
 void KernelProfile::add(const Message &Launches) {
   const Group New = {Launches.shape(), int64_t(Launches.number("index")),
-                     Launches.number("count"), Launches.number("us")};
+                     Launches.number("count"), Launches.number("us"),
+                     Launches.flag("graph")};
   Microseconds += New.Microseconds;
   Groups.push_back(New);
+}
+
+bool KernelProfile::leaveOutGraphs() {
+  const size_t InGraphs = count_if(Groups, std::mem_fn(&Group::IsInGraph));
+  if (!InGraphs || InGraphs == Groups.size())
+    return false;
+  erase_if(Groups, std::mem_fn(&Group::IsInGraph));
+  return true;
 }
 
 std::vector<Sample> KernelProfile::chooseSamples() const {
@@ -84,9 +93,10 @@ std::vector<Sample> KernelProfile::chooseSamples() const {
   std::vector<Sample> Samples;
   Samples.reserve(Clusters.size());
   for (const auto &[Centre, Share, Alike] : Clusters)
-    Samples.push_back({Centre.Size, Centre.Index,
-                       Share / (Centre.Microseconds / Centre.Count),
-                       Alike / Total});
+    Samples.push_back(
+        {Centre.Size, Centre.Index,
+         Share / Total * Microseconds / (Centre.Microseconds / Centre.Count),
+         Alike / Microseconds});
   return Samples;
 }
 

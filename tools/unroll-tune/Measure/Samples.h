@@ -38,6 +38,10 @@ public:
   /// like them take 90% of the kernel's time.
   std::vector<Sample> chooseSamples() const;
 
+  /// Has the other launches stand for those from graphs. Does nothing, and says
+  /// so, unless there are both kinds.
+  bool leaveOutGraphs();
+
   std::string Arch;
   double Microseconds = 0;
   /// The `cooperative` messages.
@@ -49,6 +53,7 @@ private:
     int64_t Index;
     double Count;
     double Microseconds;
+    bool IsInGraph;
 
     double getDistance(const Group &Other) const;
   };

@@ -227,6 +227,21 @@ bool Session::awaitsMore() const {
   });
 }
 
+/// A kernel that could not be replayed in a graph may have other launches. Says
+/// whether any contest starts again with those.
+bool Session::restartWithoutGraphs() {
+  bool HasRestarted = false;
+  for (auto &[Name, Profile] : Profiles) {
+    const auto Found = Contests.find(Name);
+    if (Found == Contests.end() || Found->second.Skipped.empty() ||
+        !Profile.leaveOutGraphs())
+      continue;
+    Contests.erase(Found);
+    HasRestarted |= !enter(Name, Profile.Arch)->isOver();
+  }
+  return HasRestarted;
+}
+
 Error Session::runUntilMeasured() {
   bool IsCutShort = false;
   const auto NeedsRun = [&] {
@@ -256,13 +271,13 @@ Error Session::runUntilMeasured() {
     if (Run->ExitCode && !IsCutShort)
       warning() << App.getName() << " ended with status " << Run->ExitCode
                 << '\n';
-    if (HasAdvanced)
-      continue;
-    for (Contest &C : make_second_range(Contests))
-      if (!C.isOver())
-        C.Skipped = "the program did not make the same launches again; try "
-                    "--first-launch";
-    break;
+    if (!HasAdvanced)
+      for (Contest &C : make_second_range(Contests))
+        if (!C.isOver())
+          C.Skipped = "the program did not make the same launches again; try "
+                      "--first-launch";
+    if (!restartWithoutGraphs() && !HasAdvanced)
+      break;
   }
   return Error::success();
 }

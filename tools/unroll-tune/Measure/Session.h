@@ -43,6 +43,7 @@ private:
   bool answerPause(const Message &M, Channel &Process);
   bool awaitsMore() const;
   llvm::Error explainIdleRun(const Program::Outcome &Run) const;
+  bool restartWithoutGraphs();
   llvm::Error runUntilMeasured();
   std::vector<const Contest *> getContests() const;
   llvm::Error save(bool IsFinal);

@@ -25,6 +25,19 @@ static std::string makePortable(const std::string &Path,
       .lexically_relative(HasTravelled ? Folder.Origin : Directory);
 }
 
+/// The hash by which the launcher knows \p K in the PTX file \p Code.
+static Expected<std::string>
+hashKernel(const Prepared &Folder, const PreparedKernel &K, StringRef Code) {
+  const std::string Path = Folder.getCodePath(Code);
+  Expected<tools::PtxModule> Module = tools::PtxModule::read(Path);
+  if (!Module)
+    return Module.takeError();
+  const tools::PtxItem *Kernel = Module->find(K.Symbol);
+  if (!Kernel)
+    return createFileError(Path, createStringError("the kernel is missing"));
+  return tools::hashCode(*Module, *Kernel, K.PtxasFlags);
+}
+
 Expected<TunedKernel> tune::getEntry(const Decision &D, const Prepared &Folder,
                                      StringRef Ptxas) {
   const Contest &C = *D.Of;
@@ -50,18 +63,14 @@ Expected<TunedKernel> tune::getEntry(const Decision &D, const Prepared &Folder,
     Entry.Assumes = describeFacts(K, Entry.Facts);
     Entry.CoveredPercent = C.CoveredPercent;
   }
-  if (!Chosen.ClangsPart.empty())
-    Entry.MissRegisters = std::max(D.Code->Resources.Registers,
-                                   D.Code->Miss->Resources.Registers);
-  const std::string Path = Folder.getCodePath(
-      Chosen.ClangsPart.empty() ? Chosen.Code : Chosen.ClangsPart);
-  Expected<tools::PtxModule> Code = tools::PtxModule::read(Path);
-  if (!Code)
-    return Code.takeError();
-  const tools::PtxItem *Kernel = Code->find(K.Symbol);
-  if (!Kernel)
-    return createFileError(Path, createStringError("the kernel is missing"));
-  Entry.Code = tools::hashCode(*Code, *Kernel, K.PtxasFlags);
+  const bool IsSpliced = !Chosen.ClangsPart.empty();
+  if (Error Err =
+          hashKernel(Folder, K, IsSpliced ? Chosen.ClangsPart : Chosen.Code)
+              .moveInto(Entry.Code))
+    return Err;
+  if (IsSpliced)
+    if (Error Err = hashKernel(Folder, K, K.NvccCode).moveInto(Entry.MissCode))
+      return Err;
   return Entry;
 }
 

@@ -6,7 +6,7 @@
 // 3. Try what is left with the counts again, and with register caps.
 // 4. Offer the fastest whose miss is cheap.
 //
-// Nothing is compiled or timed twice, so all can be repeated after a trap.
+// No candidate is compiled or timed twice, so all can be repeated after a trap.
 //
 //===----------------------------------------------------------------------===//
 
@@ -292,6 +292,8 @@ void VersionSearch::run() {
 
 void tune::searchVersions(Contest &C, const Trial &Plain, PausedLaunch &Launch,
                           Referee &Judge, Workshop &Tools) {
-  if (!C.Held.Exact.empty())
+  // The launcher ships only a version that was timed beside nvcc's code.
+  if (!C.Held.Exact.empty() &&
+      (!C.Kernel.IsBuiltWithNvcc || !C.Kernel.NvccCode.empty()))
     VersionSearch(C, Plain, Launch, Judge, Tools).run();
 }

@@ -27,19 +27,7 @@ struct Workshop {
   CandidateCompiler *Clang = nullptr;
 
   /// Compiles and assembles those of \p Wanted that \p C lacks.
-  void add(Contest &C, llvm::ArrayRef<Recipe> Wanted) {
-    std::vector<Recipe> Missing;
-    for (const Recipe &R : Wanted)
-      if (!C.findCandidate(R) && !llvm::is_contained(C.LeftOut, R) &&
-          !llvm::is_contained(Missing, R))
-        Missing.push_back(R);
-    for (const Candidate &New : Clang->compileMore(C.Kernel, Missing))
-      C.add(C.Kernel.Candidates.emplace_back(New));
-    for (const Recipe &R : Missing)
-      if (!C.findCandidate(R))
-        C.LeftOut.push_back(R);
-    Ptxas.assemble(C);
-  }
+  void add(Contest &C, llvm::ArrayRef<Recipe> Wanted);
 };
 
 } // namespace convergent_unroll::tune

@@ -3,7 +3,6 @@
 #include "NvccCode.h"
 #include "common/Ptx/KernelPtx.h"
 #include "common/Splice/Splice.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
@@ -40,12 +39,10 @@ Expected<std::string> tune::spliceVersion(const Prepared &Folder,
   const PtxItem &Theirs = *Nvcc->find(K.Symbol);
   const PtxItem &Ours = *Clang->find(K.Symbol);
   const Splicer Joiner(*Nvcc);
-  Expected<Replacement> R =
-      Joiner.plan(Theirs, *Clang, Ours, {K.Variables, K.PaddedParameters, ""});
+  Expected<Replacement> R = Joiner.planTuned(
+      Theirs, *Clang, Ours, {K.Variables, K.PaddedParameters, ""},
+      /*IsVersion=*/true);
   if (!R)
     return R.takeError();
-  R->ForMisses = Nvcc->getClosure(Theirs);
-  if (!Theirs.getDirectives().count(".maxnreg"))
-    to_integer(Ours.getDirectives()[".maxnreg"], R->MaxRegisters);
   return Joiner.splice(*R);
 }

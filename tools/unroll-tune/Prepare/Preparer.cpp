@@ -106,6 +106,7 @@ Error Preparer::parse(KernelCompiler &Clang, std::vector<Unit> &Into) {
     K.Arch = J.Arch;
     K.Files = {J.File};
     K.Clang = LLVM_VERSION_STRING;
+    K.IsBuiltWithNvcc = !J.Nvcc.empty();
     K.Ptxas = J.Ptxas;
     K.PtxasFlags = J.PtxasFlags;
     describeSource(*F, K);
@@ -325,14 +326,19 @@ Error Preparer::prepare(ArrayRef<tools::Job> Jobs) {
   for (std::vector<Unit> &OfFile : Parsed)
     std::move(OfFile.begin(), OfFile.end(), std::back_inserter(Units));
 
-  // nvcc is slow, so it runs beside clang. A file that is only named may be one
-  // that it cannot compile.
+  // nvcc is slow, so it runs beside clang.
   std::vector<std::optional<tools::PtxModule>> OfNvcc(Sources.size());
   DefaultThreadPool NvccRuns(hardware_concurrency(options::Threads));
   for (size_t I = 0; I < Sources.size(); ++I)
     if (!Sources[I]->J.Nvcc.empty() && !getKernels(*Sources[I]).empty())
       NvccRuns.async([&, I] {
-        OfNvcc[I] = expectedToOptional(tools::compileWithNvcc(Sources[I]->J));
+        const tools::Job &J = Sources[I]->J;
+        if (Error Err = tools::compileWithNvcc(J).moveInto(OfNvcc[I])) {
+          const std::scoped_lock Lock(Mutex);
+          warning() << "no facts or options are tried for '" << J.File
+                    << "', since nvcc fails: " << toString(std::move(Err))
+                    << '\n';
+        }
       });
 
   forEach(Units.size(), "kernels to look at", [&](size_t I) {

@@ -46,17 +46,31 @@ static std::vector<CUgraphNode> getNodesInOrder(CUgraph Graph) {
   return Ordered;
 }
 
+/// Those that \p Kernel has set, and that bear on its result or its speed.
 static std::vector<CUlaunchAttribute> getAttributes(CUgraphNode Kernel) {
   std::vector<CUlaunchAttribute> Attributes;
-  CUlaunchAttribute Next = {};
-  const auto Read = [&](CUlaunchAttributeID Id) {
+  const auto Read = [&](CUlaunchAttributeID Id, const auto &IsSet) {
+    CUlaunchAttribute Next = {};
     Next.id = Id;
-    return !cuGraphKernelNodeGetAttribute(Kernel, Id, &Next.value);
+    if (!cuGraphKernelNodeGetAttribute(Kernel, Id, &Next.value) &&
+        IsSet(Next.value))
+      Attributes.push_back(Next);
   };
-  if (Read(CU_LAUNCH_ATTRIBUTE_COOPERATIVE) && Next.value.cooperative)
-    Attributes.push_back(Next);
-  if (Read(CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION) && Next.value.clusterDim.x)
-    Attributes.push_back(Next);
+  using Value = const CUlaunchAttributeValue &;
+  Read(CU_LAUNCH_ATTRIBUTE_COOPERATIVE, [](Value V) { return V.cooperative; });
+  Read(CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
+       [](Value V) { return V.clusterDim.x; });
+  Read(CU_LAUNCH_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE,
+       [](Value V) { return V.clusterSchedulingPolicyPreference; });
+  Read(CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW,
+       [](Value V) { return V.accessPolicyWindow.num_bytes; });
+  Read(CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN,
+       [](Value V) { return V.memSyncDomain; });
+#if CUDA_VERSION >= 12060
+  Read(CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, [](Value V) {
+    return V.sharedMemCarveout > 0 && V.sharedMemCarveout <= 100;
+  });
+#endif
   return Attributes;
 }
 

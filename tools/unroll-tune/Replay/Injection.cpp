@@ -15,7 +15,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SaveAndRestore.h"
-#include <atomic>
 #include <shared_mutex>
 
 using namespace llvm;
@@ -40,7 +39,6 @@ struct Agent {
   const std::string LockPath = StringRef(std::getenv(LockVariable)).str();
   ProgramState Program;
   Graphs Executables;
-  std::atomic<bool> HasHiddenLaunches = false;
   /// Each thread shares this while it is in the driver; a replay owns it.
   std::shared_timed_mutex DriverCalls;
 
@@ -48,6 +46,7 @@ struct Agent {
   std::mutex Mutex;
   Channel Tuner;
   StringMap<KernelLaunches> Kernels;
+  bool HasHiddenLaunches = false;
 };
 
 /// Discards standard output, to which a replayed kernel would print again.
@@ -162,9 +161,9 @@ static void noteValues(const Launch &L, LaunchValues &Values) {
       {{"event", "values"}, {"symbol", L.Symbol}, {"bytes", std::move(Items)}});
 }
 
-/// \p Before holds the steps of its graph that come ahead of \p L.
+/// \p Before holds the steps of its graph that come ahead of \p L. The caller
+/// holds the agent's mutex.
 static void beforeLaunch(const Launch &L, ArrayRef<GraphStep> Before) {
-  const std::scoped_lock Lock(Self->Mutex);
   const auto [Entry, IsNew] = Self->Kernels.try_emplace(L.Symbol);
   KernelLaunches &K = Entry->second;
   if (IsNew) {
@@ -203,14 +202,15 @@ static void beforeLaunch(const Launch &L, ArrayRef<GraphStep> Before) {
 }
 
 static void beforeGraph(CUgraphExec Executable) {
+  const std::scoped_lock Lock(Self->Mutex);
   const GraphSteps Steps = Self->Executables.getSteps(Executable);
   for (const auto [Index, Step] : enumerate(Steps)) {
     if (const auto *L = std::get_if<Launch>(&Step.Work))
       beforeLaunch(*L, ArrayRef(Steps).take_front(Index));
     const auto *Obstacle = std::get_if<GraphStep::Obstacle>(&Step.Work);
     if (Obstacle && Obstacle->MayHoldKernels && Self->IsProfiling &&
-        !Self->HasHiddenLaunches.exchange(true))
-      send({{"event", "hidden"}});
+        !std::exchange(Self->HasHiddenLaunches, true))
+      Self->Tuner.send({{"event", "hidden"}});
   }
 }
 
@@ -225,6 +225,8 @@ static bool beforeCall(CUpti_CallbackId Id, const CUpti_CallbackData &Call) {
   // A launch that is captured comes again when its graph is launched.
   if (!Launch::isMadeBy(Id) || Self->Program.isCapturing())
     return false;
+  // Reading the launch may load its code, which must wait for a replay to end.
+  const std::scoped_lock Lock(Self->Mutex);
   if (const std::optional<Launch> L = Launch::ofCall(Id, Call))
     beforeLaunch(*L, {});
   return true;

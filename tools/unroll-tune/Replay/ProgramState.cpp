@@ -139,6 +139,11 @@ bool ProgramState::sharesMemory() const {
   return HasPeers || !SharedWithHost.empty() || !SharedWithProcess.empty();
 }
 
+bool ProgramState::sharesMemoryWithOthers() const {
+  const std::scoped_lock Lock(Mutex);
+  return HasPeers || !SharedWithProcess.empty();
+}
+
 bool ProgramState::sharesUnknownMemory() const {
   const std::scoped_lock Lock(Mutex);
   return SharesHandles;
@@ -156,9 +161,12 @@ bool ProgramState::isCapturing() const {
 }
 
 std::vector<Region> ProgramState::getVariables(CUmodule Module) const {
-  const std::scoped_lock Lock(Mutex);
+  // The driver may load a module meanwhile, and noteModule() needs the mutex.
+  std::unique_lock Lock(Mutex);
+  const auto Names = to_vector(Variables.keys());
+  Lock.unlock();
   std::vector<Region> Regions;
-  for (const StringRef Name : to_vector(Variables.keys()))
+  for (const StringRef Name : Names)
     if (Region R; !cuModuleGetGlobal(&R.Start, &R.Bytes, Module, Name.data()))
       Regions.push_back(R);
   return Regions;

@@ -26,6 +26,8 @@ public:
   /// Whether the GPU can reach memory that the host, another GPU or another
   /// process may write at any time.
   bool sharesMemory() const;
+  /// The same, but for the host.
+  bool sharesMemoryWithOthers() const;
   /// Whether it is not known which of the allocations those are.
   bool sharesUnknownMemory() const;
   /// Whether another process can reach the memory at \p Address.
@@ -41,8 +43,7 @@ private:
     CUcontext Context;
   };
 
-  /// A call to the driver can load a module, which is reported at once.
-  mutable std::recursive_mutex Mutex;
+  mutable std::mutex Mutex;
   std::map<CUdeviceptr, Allocation> Allocations;
   /// Managed and pinned memory.
   std::set<CUdeviceptr> SharedWithHost;

@@ -7,18 +7,11 @@ using namespace llvm;
 using namespace convergent_unroll;
 using namespace convergent_unroll::tune;
 
-static CUdeviceptr getDestination(const CUDA_MEMCPY3D &Copy) {
-  return Copy.dstMemoryType == CU_MEMORYTYPE_HOST
-             ? reinterpret_cast<CUdeviceptr>(Copy.dstHost)
-             : Copy.dstDevice;
-}
-
-/// Whether \p Copy takes a result out of device memory. The host would see it
-/// too early, and no kernel that is replayed reads it there.
-static bool isLeftOut(const CUDA_MEMCPY3D &Copy, const ProgramState &Program) {
+/// Whether \p Copy takes a result to the host, which would see it too early. No
+/// kernel that is replayed reads it there.
+static bool isLeftOut(const CUDA_MEMCPY3D &Copy) {
   return Copy.dstMemoryType == CU_MEMORYTYPE_HOST ||
-         errorToBool(checkRestorable(getDestination(Copy), Program)) ||
-         !Region::around(getDestination(Copy)).Bytes;
+         isHostMemory(Copy.dstDevice);
 }
 
 static Error refuse(const Twine &What) {
@@ -40,8 +33,8 @@ static Error findWrites(const GraphStep &Step, const ProgramState &Program,
   } else if (const auto *Copy = std::get_if<CUDA_MEMCPY3D>(&Step.Work)) {
     if (Copy->dstMemoryType == CU_MEMORYTYPE_ARRAY)
       return refuse("a copy to a CUDA array");
-    if (!isLeftOut(*Copy, Program))
-      Pointers = {getDestination(*Copy)};
+    if (!isLeftOut(*Copy))
+      Pointers = {Copy->dstDevice};
   } else if (const auto *Set =
                  std::get_if<CUDA_MEMSET_NODE_PARAMS>(&Step.Work)) {
     Pointers = {Set->dst};
@@ -63,13 +56,13 @@ static CUresult fill(const CUDA_MEMSET_NODE_PARAMS &Set) {
   return cuMemsetD2D32(Set.dst, Pitch, Set.value, Set.width, Set.height);
 }
 
-static CUresult perform(const GraphStep &Step, const ProgramState &Program) {
+static CUresult perform(const GraphStep &Step) {
   if (const auto *L = std::get_if<Launch>(&Step.Work))
     return L->start(L->Function);
   if (const auto *Set = std::get_if<CUDA_MEMSET_NODE_PARAMS>(&Step.Work))
     return fill(*Set);
   const auto *Copy = std::get_if<CUDA_MEMCPY3D>(&Step.Work);
-  return Copy && !isLeftOut(*Copy, Program) ? cuMemcpy3D(Copy) : CUDA_SUCCESS;
+  return Copy && !isLeftOut(*Copy) ? cuMemcpy3D(Copy) : CUDA_SUCCESS;
 }
 
 Error tune::rehearse(ArrayRef<GraphStep> Steps, const ProgramState &Program,
@@ -79,17 +72,21 @@ Error tune::rehearse(ArrayRef<GraphStep> Steps, const ProgramState &Program,
   for (const GraphStep &Step : Steps)
     TRY(findWrites(Step, Program, Reached, Modules));
   // Nothing is known of the kernels' code, which may follow any pointer.
+  if (!Modules.empty() && Program.sharesMemoryWithOthers())
+    return refuse("a kernel that may write memory which others share");
   CUcontext Context = nullptr;
   TRY(cuCtxGetCurrent(&Context));
   if (!Modules.empty())
     TRY(Saved.add(Program.getAllocations(Context)));
   for (CUmodule Module : Modules)
-    for (const Region &Variable : Program.getVariables(Module))
-      if (!isManaged(Variable.Start))
-        TRY(Saved.add(Variable));
+    for (const Region &Variable : Program.getVariables(Module)) {
+      if (isManaged(Variable.Start))
+        return refuse("a kernel whose file has a __managed__ variable");
+      TRY(Saved.add(Variable));
+    }
   TRY(Saved.add(Reached));
 
   for (const GraphStep &Step : Steps)
-    TRY(perform(Step, Program));
+    TRY(perform(Step));
   return toError(cuCtxSynchronize());
 }

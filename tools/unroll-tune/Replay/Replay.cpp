@@ -29,6 +29,8 @@ Error Replay::findProgramVariables() {
       if (cuModuleGetGlobal(&R.Start, &R.Bytes, Module, Name.c_str()) ==
           CUDA_SUCCESS)
         break;
+    if (R.Bytes && isManaged(R.Start))
+      return createStringError("it uses a __managed__ variable");
     if (R.Bytes)
       TRY(checkRestorable(R.Start, Program));
   }
@@ -282,14 +284,14 @@ Expected<Message> Replay::check(const Code &C, const Code &Standard) {
         !Theirs[I].Bytes)
       continue;
     IsSame = false;
-    if (IsClose)
-      TRY((&C == &Own ? OwnSpread->widen(I, Mine[I])
-                      : OwnSpread->holds(I, Mine[I]))
-              .moveInto(IsClose));
+    if (HasSpread && &C == &Own)
+      TRY(OwnSpread->widen(I, Mine[I]));
+    else if (IsClose)
+      TRY(OwnSpread->holds(I, Mine[I]).moveInto(IsClose));
   }
   // To match one of several results is luck.
   return Message{{"same", IsSame && !(HasSpread && OwnSpread->isWide())},
-                 {"close", IsClose}};
+                 {"close", IsClose && OwnSpread->isBounded()}};
 }
 
 Expected<Message> Replay::run(StringRef Name, StringRef Against) {

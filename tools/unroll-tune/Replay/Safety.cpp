@@ -42,6 +42,11 @@ bool tune::isManaged(CUdeviceptr Address) {
   return PointerAttributes(Address).IsManaged;
 }
 
+bool tune::isHostMemory(CUdeviceptr Address) {
+  const PointerAttributes Of(Address);
+  return !Of.IsManaged && (!Of.Type || Of.Type == CU_MEMORYTYPE_HOST);
+}
+
 Error tune::checkRestorable(CUdeviceptr Address, const ProgramState &Program) {
   CUdevice Device = 0;
   TRY(cuCtxGetDevice(&Device));

@@ -8,6 +8,8 @@
 namespace convergent_unroll::tune {
 
 bool isManaged(CUdeviceptr Address);
+/// Whether \p Address, which must be valid, is pinned or ordinary host memory.
+bool isHostMemory(CUdeviceptr Address);
 
 /// Fails, with the reason, if \p Address is in memory that others may be
 /// using, so that a replay must not write it.

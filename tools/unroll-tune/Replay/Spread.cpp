@@ -17,17 +17,19 @@ Error Spread::keep(size_t Index, const Region &Result) {
   return toError(cuMemcpyDtoD(First->Start, Result.Start, Result.Bytes));
 }
 
-Expected<bool> Spread::widen(size_t Index, const Region &Result) {
+Error Spread::widen(size_t Index, const Region &Result) {
+  IsWide = true;
   const auto Found = Samples.find(Index);
-  if (Found == Samples.end())
-    return false;
+  IsBounded &= Found != Samples.end();
+  if (!IsBounded)
+    return Error::success();
   auto &[First, Farthest] = Found->second;
   Distance Now;
   TRY(Bench.compare(Result, *First, NumberBytes).moveInto(Now));
-  IsWide = true;
   Farthest = {std::max(Farthest.Absolute, Now.Absolute),
               std::max(Farthest.Relative, Now.Relative)};
-  return std::isfinite(Farthest.Absolute);
+  IsBounded = std::isfinite(Farthest.Absolute);
+  return Error::success();
 }
 
 Expected<bool> Spread::holds(size_t Index, const Region &Result) {
@@ -37,7 +39,6 @@ Expected<bool> Spread::holds(size_t Index, const Region &Result) {
   const auto &[First, Farthest] = Found->second;
   Distance Now;
   TRY(Bench.compare(Result, *First, NumberBytes).moveInto(Now));
-  return std::isfinite(Farthest.Absolute) && Farthest.Absolute > 0 &&
-         Now.Absolute <= Sides * Farthest.Absolute &&
+  return Farthest.Absolute > 0 && Now.Absolute <= Sides * Farthest.Absolute &&
          Now.Relative <= Sides * Farthest.Relative;
 }

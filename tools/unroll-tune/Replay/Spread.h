@@ -18,13 +18,14 @@ public:
 
   /// Keeps a copy of \p Result, as region \p Index of the first run.
   llvm::Error keep(size_t Index, const Region &Result);
-  /// Takes in a later run of the program's kernel. Says whether it differs from
-  /// the first only in ordinary numbers.
-  llvm::Expected<bool> widen(size_t Index, const Region &Result);
+  /// Takes in a later run of the program's kernel. It differs from the first.
+  llvm::Error widen(size_t Index, const Region &Result);
   /// Whether \p Result could be another run of the program's kernel.
   llvm::Expected<bool> holds(size_t Index, const Region &Result);
   /// Whether any run has differed from the first.
   bool isWide() const { return IsWide; }
+  /// Whether all runs have differed only in ordinary numbers.
+  bool isBounded() const { return IsBounded; }
 
 private:
   struct Sample {
@@ -36,6 +37,7 @@ private:
   unsigned NumberBytes;
   std::map<size_t, Sample> Samples;
   bool IsWide = false;
+  bool IsBounded = true;
 };
 
 } // namespace convergent_unroll::tune

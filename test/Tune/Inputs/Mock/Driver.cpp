@@ -105,6 +105,10 @@ static double execute(const CUlaunchConfig &Config, CUfunction F, void **P) {
       Out[7] = std::nextafter(Out[7], 0.0F);
     else if (Effect == "fuses")
       Out[7] += count(F->Module->Text, "%product") ? 0 : 0x1p-20F;
+    else if (Effect == "races")
+      Out[7] += F->Runs == 1 && !count(F->Module->Text, "%product");
+    else if (Effect == "slips")
+      reinterpret_cast<int *>(Out)[get<int>(P, 2)] = F->Runs == 3;
     else if (Effect == "jitters")
       Out[7] += F->Runs % 3 * 0x1p-20F;
     else if (Effect == "counts")

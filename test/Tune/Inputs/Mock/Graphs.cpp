@@ -69,5 +69,7 @@ void mock::runGraph(CUgraph Graph, int *Count) {
       launchInGraph(Node->Kernel);
     else if (Node->Set.dst)
       cuMemsetD8(Node->Set.dst, Node->Set.value, Node->Set.width);
+    else if (Node->Copy.dstDevice)
+      cuMemcpy3D(&Node->Copy);
   notify(CUPTI_API_EXIT, CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch, &Launch);
 }

@@ -14,6 +14,7 @@
 //   hidden                     the same, each inside a conditional node
 //   clear                      adds a node that zeroes the output
 //   fetch                      adds a node that copies the output to the host
+//   feed                       adds a node that copies the input to the output
 //   callback                   adds a host function
 //   update=COUNT               changes the last node's count once it is instantiated
 //   wait                       prints its process ID, and waits for a signal
@@ -106,6 +107,12 @@ int main(int Argc, char **Argv) {
       Copy.dstMemoryType = CU_MEMORYTYPE_HOST;
       Copy.dstHost = &Fetched;
       Copy.WidthInBytes = sizeof Fetched;
+    } else if (Word == "feed") {
+      CUDA_MEMCPY3D &Copy = AddNode(CU_GRAPH_NODE_TYPE_MEMCPY)->Copy;
+      Copy.srcDevice = In;
+      Copy.dstMemoryType = CU_MEMORYTYPE_UNIFIED;
+      Copy.dstDevice = Out;
+      Copy.WidthInBytes = Count * sizeof(float);
     } else if (Word == "callback") {
       AddNode(CU_GRAPH_NODE_TYPE_HOST);
     } else if (Word.rfind("update=", 0) == 0) {
