@@ -1,6 +1,8 @@
 //===- NvccPtx.cpp - The PTX that nvcc makes of a file --------------------===//
 
 #include "NvccPtx.h"
+#include "ConvergentUnroll/Tuning/TuningFile.h"
+#include "NvccCommand.h"
 #include "NvccOptions.h"
 #include "NvccSteps.h"
 #include "llvm/ADT/StringSet.h"
@@ -32,8 +34,14 @@ static std::vector<const NvccStep *> getNeededSteps(ArrayRef<NvccStep> Steps,
 Expected<PtxModule> tools::compileWithNvcc(const Job &J) {
   Scratch Files;
   const std::string Kept = Files.createDirectory();
-  Arguments Flags =
-      withoutNvccOption(ArrayRef(J.Nvcc).drop_front(), "keep-dir");
+  Arguments Flags = ArrayRef(J.Nvcc).drop_front().vec();
+  const NvccCommand Command = NvccCommand::parse(Flags);
+  if (!Command.Untranslatable.empty())
+    return createStringError("'" + Command.Untranslatable +
+                             "' cannot be translated");
+  // These would have nvcc write among the build's files.
+  for (const StringRef Name : {"keep-dir", "objdir-as-tempdir", "time"})
+    Flags = withoutNvccOption(Flags, Name);
   append_range(Flags, Arguments{"--keep", "--keep-dir", Kept});
   Expected<NvccSteps> Nvcc = NvccSteps::list(J.Nvcc[0], Flags, J.Directory);
   if (!Nvcc)
@@ -48,11 +56,16 @@ Expected<PtxModule> tools::compileWithNvcc(const Job &J) {
             resolvePath(J.Directory, Last.getValue("--orig_src_file_name")),
             J.File))
       continue;
+    if (none_of(Nvcc->Steps, [&](const NvccStep &Step) {
+          return Step.runs("ptxas") &&
+                 isSameArch(Step.getValue("-arch"), J.Arch);
+        }))
+      break;
     for (const NvccStep *Step :
          getNeededSteps(ArrayRef(Nvcc->Steps).take_front(Index + 1), Kept))
       if (const ProcessResult Run = Nvcc->run(*Step); !Run.Succeeded)
         return createStringError(getFirstError(Run.Log));
     return PtxModule::read(Last.getValue("-o"));
   }
-  return createStringError("nvcc makes no PTX of it for " + J.Arch);
+  return createStringError("nvcc makes no machine code of it for " + J.Arch);
 }

@@ -9,7 +9,8 @@
 namespace convergent_unroll::tools {
 
 /// Runs only those steps of the nvcc command of \p J that lead to its PTX, so
-/// none of the build's files is written.
+/// none of the build's files is written. Fails too if the launcher could swap
+/// no kernel in that command.
 llvm::Expected<PtxModule> compileWithNvcc(const Job &J);
 
 } // namespace convergent_unroll::tools

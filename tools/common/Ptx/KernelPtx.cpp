@@ -9,11 +9,15 @@ using namespace llvm;
 using namespace convergent_unroll;
 using namespace convergent_unroll::tools;
 
-std::string tools::isolateKernel(const PtxModule &M, const PtxItem &Kernel) {
-  const std::vector<const PtxItem *> Used = M.getClosure(Kernel);
+std::string tools::isolateKernel(const PtxModule &M, const PtxItem &Kernel,
+                                 ArrayRef<const PtxItem *> Others) {
+  std::vector<const PtxItem *> Used = M.getClosure(Kernel);
+  for (const PtxItem *Other : Others)
+    append_range(Used, M.getClosure(*Other));
   std::string Result;
   for (const PtxItem &Item : M.getItems())
-    if (Item.What != PtxItem::Kernel || is_contained(Used, M.find(Item.Name)))
+    if (Item.What == PtxItem::Directive ||
+        is_contained(Used, M.find(Item.Name)))
       for (const StringRef Line : split(Item.Text, '\n'))
         if (!Line.trim().empty())
           Result += (Line.rtrim() + "\n").str();

@@ -8,8 +8,9 @@
 
 namespace convergent_unroll::tools {
 
-/// \p M without the kernels that \p Kernel does not use, and without comments.
-std::string isolateKernel(const PtxModule &M, const PtxItem &Kernel);
+/// \p M with only \p Kernel, \p Others and what they use, and without comments.
+std::string isolateKernel(const PtxModule &M, const PtxItem &Kernel,
+                          llvm::ArrayRef<const PtxItem *> Others = {});
 
 /// A hash of all that decides the machine code of \p Kernel, but for a register
 /// cap, the constants that its source's fingerprint covers, and ptxas itself.

@@ -179,26 +179,39 @@ Expected<Recording> Recording::watch(StringRef Command) {
   return Result;
 }
 
+/// The command of \p S, with flags for what its environment adds.
+static Arguments getWholeCommand(const Step &S) {
+  const auto Get = [&](const char *Variable) {
+    const auto Found = S.Environment.find(Variable);
+    return Found == S.Environment.end() ? "" : Found->second.value_or("");
+  };
+  const bool IsNvcc = S.Runs == Step::Tool::Nvcc;
+  Arguments Words = {S.Executable};
+  if (IsNvcc)
+    append_range(Words, tools::splitNvccWords(Get("NVCC_PREPEND_FLAGS")));
+  append_range(Words, drop_begin(S.Words));
+  if (IsNvcc)
+    append_range(Words, tools::splitNvccWords(Get("NVCC_APPEND_FLAGS")));
+  for (const auto &[Variable, Flag] :
+       {std::pair("CPATH", "-I"),
+        std::pair("CPLUS_INCLUDE_PATH", "-isystem")}) {
+    const std::string Path = Get(Variable);
+    for (const StringRef Folder : split(Path, ':'))
+      if (!Path.empty())
+        append_range(Words,
+                     Arguments{Flag, Folder.empty() ? "." : Folder.str()});
+  }
+  return Words;
+}
+
 Error Recording::writeDatabase(StringRef Path) const {
   json::Array Entries;
-  for (const Step &S : Steps) {
-    Arguments Words = {S.Executable};
-    const auto AddFlagsOf = [&](const char *Variable) {
-      const auto Found = S.Environment.find(Variable);
-      if (S.Runs == Step::Tool::Nvcc && Found != S.Environment.end())
-        append_range(Words, tools::splitNvccWords(Found->second.value_or("")));
-    };
-    for (const std::string &Source : S.Sources) {
-      if (!sys::fs::exists(Source))
-        continue;
-      Words.resize(1);
-      AddFlagsOf("NVCC_PREPEND_FLAGS");
-      append_range(Words, drop_begin(S.Words));
-      AddFlagsOf("NVCC_APPEND_FLAGS");
-      Entries.push_back(json::Object{
-          {"directory", S.Directory}, {"file", Source}, {"arguments", Words}});
-    }
-  }
+  for (const Step &S : Steps)
+    for (const std::string &Source : S.Sources)
+      if (sys::fs::exists(Source))
+        Entries.push_back(json::Object{{"directory", S.Directory},
+                                       {"file", Source},
+                                       {"arguments", getWholeCommand(S)}});
   if (Entries.empty())
     return createStringError(
         any_of(Steps, [](const Step &S) { return !S.Sources.empty(); })

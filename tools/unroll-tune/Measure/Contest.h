@@ -76,8 +76,7 @@ struct Contest {
   std::optional<double> Share;
   /// The largest block that the program's own kernel can launch. Ours must too.
   int64_t NeededThreads = 0;
-  /// The kinds of block that the program launches cooperatively.
-  std::vector<Message> Cooperative;
+  bool IsEverCooperative = false;
   std::string Card;
   HeldFacts Held;
   /// The launches that those are known to hold for. Those in a conditional node

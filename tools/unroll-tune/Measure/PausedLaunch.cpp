@@ -61,15 +61,12 @@ std::optional<Message> PausedLaunch::ask(Message Command, Trial *Suspect) {
 
 void PausedLaunch::begin(const std::string &HelpersPath) {
   const PreparedKernel &K = C.Kernel;
-  json::Array Cooperative;
-  for (const Message &Block : C.Cooperative)
-    Cooperative.push_back(json::Object(Block));
   const std::optional<Message> Answer =
       ask({{"command", "begin"},
            {"symbol", K.Symbol},
            {"variables", K.Variables},
            {"padded_parameters", K.PaddedParameters},
-           {"cooperative", std::move(Cooperative)},
+           {"cooperative", C.IsEverCooperative},
            {"loads_pointers", K.LoadsPointers},
            {"prints", K.Prints},
            {"atomic_bytes", K.AtomicBytes},

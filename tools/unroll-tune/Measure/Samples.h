@@ -44,8 +44,7 @@ public:
 
   std::string Arch;
   double Microseconds = 0;
-  /// The `cooperative` messages.
-  std::vector<Message> Cooperative;
+  bool IsEverCooperative = false;
 
 private:
   struct Group {

@@ -95,7 +95,7 @@ Error Session::profile() {
         }
         noteValues(M);
         if (M.text("event") == "cooperative")
-          Profiles[getPortableName(M.text("symbol"))].Cooperative.push_back(M);
+          Profiles[getPortableName(M.text("symbol"))].IsEverCooperative = true;
         for (const Message &Launches : M.list("launches")) {
           Profiles[getPortableName(Launches.text("symbol"))].add(Launches);
           GpuMicroseconds += Launches.number("us");
@@ -150,7 +150,7 @@ Contest *Session::enter(const std::string &Name, StringRef CardArch) {
                    .first->second;
   if (HasProfile) {
     C.Share = Profile->second.Microseconds / GpuMicroseconds;
-    C.Cooperative = Profile->second.Cooperative;
+    C.IsEverCooperative = Profile->second.IsEverCooperative;
     // A value that may have changed out of sight is not assumed.
     const SeenLaunches &Launches = Seen[Name];
     C.Held = HeldFacts::find(*K, Launches.Values);

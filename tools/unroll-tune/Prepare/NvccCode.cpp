@@ -20,9 +20,14 @@ Expected<std::string> tune::extractNvccCode(const PtxModule &Whole,
     return createStringError("its name cannot be matched with one of nvcc's");
 
   StringMap<std::string> NewNames = {{Theirs->Name, K.Symbol}};
+  // Our code may use a variable that nvcc's has optimised away.
+  std::vector<const PtxItem *> Shared;
   for (const std::string &Name : K.Variables)
-    NewNames[Variables.find(Name)] = Name;
-  return renamePtx(isolateKernel(Whole, *Theirs), [&](StringRef Name) {
+    if (const StringRef Own = Variables.find(Name); !Own.empty()) {
+      NewNames[Own] = Name;
+      Shared.push_back(Whole.find(Own));
+    }
+  return renamePtx(isolateKernel(Whole, *Theirs, Shared), [&](StringRef Name) {
     return NewNames.contains(Name) ? NewNames[Name] : Name.str();
   });
 }

@@ -335,9 +335,9 @@ Error Preparer::prepare(ArrayRef<tools::Job> Jobs) {
         const tools::Job &J = Sources[I]->J;
         if (Error Err = tools::compileWithNvcc(J).moveInto(OfNvcc[I])) {
           const std::scoped_lock Lock(Mutex);
-          warning() << "no facts or options are tried for '" << J.File
-                    << "', since nvcc fails: " << toString(std::move(Err))
-                    << '\n';
+          warning() << "unroll-nvcc may not be able to swap the kernels of '"
+                    << J.File << "', and no facts or options are tried: "
+                    << toString(std::move(Err)) << '\n';
         }
       });
 

@@ -27,7 +27,7 @@ struct KernelLaunches {
   /// launches of that shape. Without a shape, the first launch is meant.
   std::vector<Message> Wanted;
   std::map<Shape, int64_t> Seen;
-  std::set<std::pair<int, size_t>> CooperativeBlocks;
+  bool IsCooperative = false;
   LaunchValues Values;
 };
 
@@ -171,11 +171,8 @@ static void beforeLaunch(const Launch &L, ArrayRef<GraphStep> Before) {
     K.Wanted = Self->Tuner.receive().value_or(Message()).list("launches");
   }
   if (Self->IsProfiling && L.isCooperative() &&
-      K.CooperativeBlocks.insert(L.getBlock()).second)
-    Self->Tuner.send({{"event", "cooperative"},
-                      {"symbol", L.Symbol},
-                      {"threads", L.getBlock().first},
-                      {"shared_bytes", L.getBlock().second}});
+      !std::exchange(K.IsCooperative, true))
+    Self->Tuner.send({{"event", "cooperative"}, {"symbol", L.Symbol}});
   if (Self->IsProfiling)
     noteValues(L, K.Values);
   if (K.Wanted.empty())

@@ -34,10 +34,6 @@ struct Launch {
                                       llvm::ArrayRef<CUlaunchAttribute> Given);
 
   bool isCooperative() const;
-  /// The threads of a block, and its bytes of dynamic shared memory.
-  std::pair<int, size_t> getBlock() const {
-    return {getThreads(Size), SharedBytes};
-  }
 
   /// Every value among the parameters that could be an address.
   std::vector<CUdeviceptr> getPossiblePointers() const;

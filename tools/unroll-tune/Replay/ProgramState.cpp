@@ -55,15 +55,20 @@ void ProgramState::noteCall(CUpti_CallbackId Id,
   case CUPTI_DRIVER_TRACE_CBID_cuIpcCloseMemHandle: {
     const CUdeviceptr Start = getParameters<cuMemFree_v2_params>(Call).dptr;
     Allocations.erase(Start);
+    Managed.erase(Start);
     SharedWithHost.erase(Start);
     SharedWithProcess.erase(Start);
     break;
   }
   case CUPTI_DRIVER_TRACE_CBID_cuMemAllocHost_v2:
   case CUPTI_DRIVER_TRACE_CBID_cuMemHostAlloc:
-  case CUPTI_DRIVER_TRACE_CBID_cuMemAllocManaged:
-    SharedWithHost.insert(*getParameters<cuMemAllocManaged_params>(Call).dptr);
+  case CUPTI_DRIVER_TRACE_CBID_cuMemAllocManaged: {
+    const auto &P = getParameters<cuMemAllocManaged_params>(Call);
+    SharedWithHost.insert(*P.dptr);
+    if (Id == CUPTI_DRIVER_TRACE_CBID_cuMemAllocManaged)
+      Managed[*P.dptr] = {P.bytesize, Call.context};
     break;
+  }
   case CUPTI_DRIVER_TRACE_CBID_cuMemHostRegister_v2:
     SharedWithHost.insert(reinterpret_cast<CUdeviceptr>(
         getParameters<cuMemHostRegister_v2_params>(Call).p));
@@ -121,8 +126,9 @@ void ProgramState::noteModule(StringRef Cubin) {
 
 void ProgramState::forgetContext(CUcontext Context) {
   const std::scoped_lock Lock(Mutex);
-  for (auto It = Allocations.begin(); It != Allocations.end();)
-    It = It->second.Context == Context ? Allocations.erase(It) : std::next(It);
+  for (auto *Known : {&Allocations, &Managed})
+    for (auto It = Known->begin(); It != Known->end();)
+      It = It->second.Context == Context ? Known->erase(It) : std::next(It);
 }
 
 std::vector<Region> ProgramState::getAllocations(CUcontext Context) const {
@@ -131,6 +137,15 @@ std::vector<Region> ProgramState::getAllocations(CUcontext Context) const {
   for (const auto &[Start, A] : Allocations)
     if (A.Context == Context && A.Bytes && !SharedWithProcess.count(Start))
       Regions.push_back({Start, A.Bytes});
+  return Regions;
+}
+
+std::vector<Region> ProgramState::getManaged() const {
+  const std::scoped_lock Lock(Mutex);
+  std::vector<Region> Regions;
+  Regions.reserve(Managed.size());
+  for (const auto &[Start, A] : Managed)
+    Regions.push_back({Start, A.Bytes});
   return Regions;
 }
 

@@ -23,6 +23,8 @@ public:
   /// The device memory that the program has allocated in \p Context, and
   /// shares with no other process.
   std::vector<Region> getAllocations(CUcontext Context) const;
+  /// Its managed allocations, in the order of their addresses.
+  std::vector<Region> getManaged() const;
   /// Whether the GPU can reach memory that the host, another GPU or another
   /// process may write at any time.
   bool sharesMemory() const;
@@ -44,7 +46,7 @@ private:
   };
 
   mutable std::mutex Mutex;
-  std::map<CUdeviceptr, Allocation> Allocations;
+  std::map<CUdeviceptr, Allocation> Allocations, Managed;
   /// Managed and pinned memory.
   std::set<CUdeviceptr> SharedWithHost;
   std::set<CUdeviceptr> SharedWithProcess;

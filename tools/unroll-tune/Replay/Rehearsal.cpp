@@ -14,6 +14,12 @@ static bool isLeftOut(const CUDA_MEMCPY3D &Copy) {
          isHostMemory(Copy.dstDevice);
 }
 
+static bool readsHost(const CUDA_MEMCPY3D &Copy) {
+  return Copy.srcMemoryType == CU_MEMORYTYPE_HOST ||
+         (Copy.srcMemoryType != CU_MEMORYTYPE_ARRAY &&
+          isHostMemory(Copy.srcDevice));
+}
+
 static Error refuse(const Twine &What) {
   return createStringError("in its graph it comes after " + What);
 }
@@ -69,8 +75,14 @@ Error tune::rehearse(ArrayRef<GraphStep> Steps, const ProgramState &Program,
                      SavedMemory &Saved) {
   std::vector<Region> Reached;
   std::set<CUmodule> Modules;
-  for (const GraphStep &Step : Steps)
+  bool IsHostStale = false;
+  for (const GraphStep &Step : Steps) {
     TRY(findWrites(Step, Program, Reached, Modules));
+    const auto *Copy = std::get_if<CUDA_MEMCPY3D>(&Step.Work);
+    if (Copy && IsHostStale && readsHost(*Copy))
+      return refuse("a copy to the host and one back");
+    IsHostStale |= Copy && isLeftOut(*Copy);
+  }
   // Nothing is known of the kernels' code, which may follow any pointer.
   if (!Modules.empty() && Program.sharesMemoryWithOthers())
     return refuse("a kernel that may write memory which others share");

@@ -42,6 +42,8 @@ Error Replay::findAllocations(bool WantsWarm) {
   CUcontext Context = nullptr;
   TRY(cuCtxGetCurrent(&Context));
   Allocations = Program.getAllocations(Context);
+  for (const Buffer &Copy : ManagedCopies)
+    Allocations.push_back(*Copy);
   for (const CUdeviceptr Pointer : Pointers) {
     TRY(checkRestorable(Pointer, Program));
     // Such as another module's variable, or what a graph has allocated.
@@ -81,17 +83,13 @@ Expected<Message> Replay::begin(const Message &Kernel) {
   if (Program.sharesUnknownMemory())
     return createStringError("the program shares memory with another process, "
                              "and it is not known which");
-  for (const Message &Block : Kernel.list("cooperative"))
-    CooperativeBlocks.emplace_back(Block.number("threads"),
-                                   Block.number("shared_bytes"));
-  if (Original.isCooperative())
-    CooperativeBlocks.push_back(Original.getBlock());
+  IsEverCooperative = Kernel.flag("cooperative") || Original.isCooperative();
 
   Codes[ProgramCode].Function = Original.Function;
   TRY(findProgramVariables());
   TRY(cuCtxSynchronize());
   TRY(rehearse(Before, Program, BeforeGraph));
-  TRY(redirectManagedPointers(Original).moveInto(ManagedCopies));
+  TRY(redirectManagedPointers(Original, Program).moveInto(ManagedCopies));
   TRY(findAllocations(Kernel.flag("warm")));
   TRY(Bench.load(Kernel.text("helpers")));
   int MostThreads = 0;
@@ -112,27 +110,23 @@ Error Replay::checkFits(CUfunction Candidate) const {
   if (!Agree)
     return createStringError("its parameters differ from the program's");
 
-  // Static shared memory counts against the limit on the dynamic.
-  int OurBytes = 0;
-  int TheirBytes = 0;
-  TRY(cuFuncGetAttribute(&OurBytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
-                         Candidate));
-  TRY(cuFuncGetAttribute(&TheirBytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
-                         Original.Function));
-  if (Original.SharedBytes && OurBytes > TheirBytes)
-    return createStringError("it leaves less room for dynamic shared memory");
-
-  // A cooperative launch may have as many blocks as were resident before.
-  for (const auto &[Threads, SharedBytes] : CooperativeBlocks) {
+  const auto TakesMore = [&](CUfunction_attribute Resource, int Step) {
     int Ours = 0;
     int Theirs = 0;
-    TRY(cuOccupancyMaxActiveBlocksPerMultiprocessor(&Ours, Candidate, Threads,
-                                                    SharedBytes));
-    TRY(cuOccupancyMaxActiveBlocksPerMultiprocessor(&Theirs, Original.Function,
-                                                    Threads, SharedBytes));
-    if (Ours < Theirs)
-      return createStringError("fewer of its blocks fit a cooperative launch");
-  }
+    cuFuncGetAttribute(&Ours, Resource, Candidate);
+    cuFuncGetAttribute(&Theirs, Resource, Original.Function);
+    return alignTo(Ours, Step) > alignTo(Theirs, Step);
+  };
+  const bool TakesMoreShared =
+      TakesMore(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1);
+  // Static shared memory counts against the limit on the dynamic.
+  if (Original.SharedBytes && TakesMoreShared)
+    return createStringError("it leaves less room for dynamic shared memory");
+  // A cooperative launch may have as many blocks as were resident before, of
+  // any size. Registers are handed out in eights.
+  if (IsEverCooperative &&
+      (TakesMoreShared || TakesMore(CU_FUNC_ATTRIBUTE_NUM_REGS, 8)))
+    return createStringError("fewer of its blocks fit a cooperative launch");
   return Error::success();
 }
 

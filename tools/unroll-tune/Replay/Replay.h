@@ -63,7 +63,7 @@ private:
   std::string Symbol;
   std::vector<std::string> Variables;
   std::vector<int64_t> PaddedParameters;
-  std::vector<std::pair<int, size_t>> CooperativeBlocks;
+  bool IsEverCooperative = false;
   /// Of the numbers that the kernel adds atomically; 0 if there are none.
   unsigned AtomicBytes = 0;
   /// Whether the kernel can reach memory that is not among Allocations.

@@ -6,7 +6,7 @@
 //   hello        it has started CUDA                  no answer
 //   failure      it cannot be measured                no answer
 //   profile      how long its launches took           no answer
-//   cooperative  a kind of block is launched so       no answer
+//   cooperative  it launches a kernel so              no answer
 //   values       a launch differs from those before   no answer
 //   hidden       a graph's kernels are out of sight   no answer
 //   kernel       it is about to launch a new kernel   the launches to pause at

@@ -29,6 +29,11 @@ void mock::notify(CUpti_ApiCallbackSite Site, CUpti_CallbackId Id,
     Subscriber(nullptr, CUPTI_CB_DOMAIN_DRIVER_API, Id, &Data);
 }
 
+void mock::report(CUpti_CallbackId Id, const void *Parameters) {
+  for (const auto Site : {CUPTI_API_ENTER, CUPTI_API_EXIT})
+    notify(Site, Id, Parameters);
+}
+
 void mock::record(const CUlaunchConfig &Config, CUfunction F,
                   double Microseconds, bool IsInGraph) {
   CUpti_ActivityKernel9 &K = Records.emplace_back();

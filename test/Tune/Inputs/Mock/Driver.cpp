@@ -35,6 +35,7 @@ CUcontext mock::Context = reinterpret_cast<CUcontext>(&FreeBytes);
 int *mock::Counter;
 int mock::Counted;
 int mock::ManagedWrites;
+int mock::OutputOffset;
 static double Now;
 
 template <class T> static T get(void **Parameters, int Index) {
@@ -82,11 +83,12 @@ static double execute(const CUlaunchConfig &Config, CUfunction F, void **P) {
   if (F->Name == "hash" || F->Name == "compare" || F->Name == "delay")
     return 0;
 
-  float *Out = get<float *>(P, 1);
+  const CUdeviceptr Output = get<CUdeviceptr>(P, 1) + OutputOffset;
+  auto *Out = reinterpret_cast<float *>(Output);
   for (int I = 0; I < get<int>(P, 2); ++I)
     Out[I] += get<float *>(P, 0)[I] * F->Module->Factor;
   ++F->Runs;
-  ManagedWrites += Memory[get<CUdeviceptr>(P, 1)].IsManaged;
+  ManagedWrites += Memory.count(Output) && Memory[Output].IsManaged;
   if (Counter) {
     ++*Counter;
     ++Counted;
@@ -268,12 +270,11 @@ CALL(cuModuleUnload(CUmodule), )
 CALL(cuKernelGetFunction(CUfunction *, CUkernel), )
 CALL(cuFuncLoad(CUfunction), )
 CALL(cuFuncGetModule(CUmodule *Module, CUfunction F), *Module = F->Module)
-CALL(cuFuncGetAttribute(int *Value, CUfunction_attribute Which, CUfunction),
+CALL(cuFuncGetAttribute(int *Value, CUfunction_attribute Which, CUfunction F),
      *Value = Which == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? MostThreads
-                                                               : 0)
-CALL(cuOccupancyMaxActiveBlocksPerMultiprocessor(int *Blocks, CUfunction F, int,
-                                                 size_t),
-     *Blocks = count(F->Module->Text, "ld.global") < 10 ? 2 : 1)
+              : Which == CU_FUNC_ATTRIBUTE_NUM_REGS
+                  ? count(F->Module->Text, "ld.global") < 10 ? 32 : 40
+                  : 0)
 CALL(cuFuncSetAttribute(CUfunction, CUfunction_attribute, int), )
 CALL(cuEventCreate(CUevent *Event, unsigned), *Event = new CUevent_st)
 CALL(cuEventDestroy(CUevent Event), delete Event)

@@ -45,11 +45,6 @@ CUresult cuGraphChildGraphNodeGetGraph(CUgraphNode, CUgraph *) {
 
 // NOLINTEND(readability-identifier-naming)
 
-static void report(CUpti_CallbackId Id, const void *Parameters) {
-  for (const auto Site : {CUPTI_API_ENTER, CUPTI_API_EXIT})
-    notify(Site, Id, Parameters);
-}
-
 void mock::runGraph(CUgraph Graph, int *Count) {
   auto *Executable = reinterpret_cast<CUgraphExec>(Graph);
   const cuGraphInstantiateWithFlags_params Make = {&Executable, Graph, 0};
@@ -69,7 +64,7 @@ void mock::runGraph(CUgraph Graph, int *Count) {
       launchInGraph(Node->Kernel);
     else if (Node->Set.dst)
       cuMemsetD8(Node->Set.dst, Node->Set.value, Node->Set.width);
-    else if (Node->Copy.dstDevice)
+    else if (Node->Copy.dstDevice && Node->Copy.srcDevice)
       cuMemcpy3D(&Node->Copy);
   notify(CUPTI_API_EXIT, CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch, &Launch);
 }

@@ -71,10 +71,14 @@ extern int *Counter;
 extern int Counted;
 /// The runs of a kernel whose output was managed memory.
 extern int ManagedWrites;
+/// The bytes that a kernel adds to the address of its output.
+extern int OutputOffset;
 
 /// Reports a call of the program's to CUPTI's subscriber.
 void notify(CUpti_ApiCallbackSite Site, CUpti_CallbackId Id,
             const void *Parameters, const char *Symbol = nullptr);
+/// Reports that the call is entered, and that it returns.
+void report(CUpti_CallbackId Id, const void *Parameters);
 /// Runs a graph's kernel, which CUPTI sees only in its profile.
 void launchInGraph(const CUDA_KERNEL_NODE_PARAMS &Kernel);
 /// Instantiates \p Graph and launches it. Unless \p Count is null, the last

@@ -5,6 +5,7 @@
 //   SYMBOL[@THREADS[xTIMES]]   launches that kernel
 //   n=COUNT                    gives later launches that count, at most 100
 //   managed, host, device      makes the output that kind of memory
+//   offset                     passes the output one item early, to count from 1
 //   full                       leaves no memory free
 //   lean                       lets its kernels launch blocks of any size
 //   cooperative                makes later launches cooperative
@@ -15,6 +16,7 @@
 //   clear                      adds a node that zeroes the output
 //   fetch                      adds a node that copies the output to the host
 //   feed                       adds a node that copies the input to the output
+//   return                     the same, from the host
 //   callback                   adds a host function
 //   update=COUNT               changes the last node's count once it is instantiated
 //   wait                       prints its process ID, and waits for a signal
@@ -44,12 +46,19 @@ static int *shareCounter(bool IsPinned) {
   void *Pointer = reinterpret_cast<void *>(Start);
   const cuMemHostAlloc_params Pin = {&Pointer, sizeof(int), 0};
   const cuIpcGetMemHandle_params Export = {nullptr, Start};
-  for (const auto Site : {CUPTI_API_ENTER, CUPTI_API_EXIT})
-    if (IsPinned)
-      notify(Site, CUPTI_DRIVER_TRACE_CBID_cuMemHostAlloc, &Pin);
-    else
-      notify(Site, CUPTI_DRIVER_TRACE_CBID_cuIpcGetMemHandle, &Export);
+  if (IsPinned)
+    report(CUPTI_DRIVER_TRACE_CBID_cuMemHostAlloc, &Pin);
+  else
+    report(CUPTI_DRIVER_TRACE_CBID_cuIpcGetMemHandle, &Export);
   return static_cast<int *>(Pointer);
+}
+
+/// Has CUPTI see the allocation at \p Start freed, and made again as managed.
+static void reportManaged(CUdeviceptr Start) {
+  const cuMemFree_v2_params Free = {Start};
+  const cuMemAllocManaged_params Allocate = {&Start, Memory[Start].Bytes, 0};
+  report(CUPTI_DRIVER_TRACE_CBID_cuMemFree_v2, &Free);
+  report(CUPTI_DRIVER_TRACE_CBID_cuMemAllocManaged, &Allocate);
 }
 
 int main(int Argc, char **Argv) {
@@ -80,10 +89,14 @@ int main(int Argc, char **Argv) {
        std::vector<std::string>(Argv + 1, Argv + Argc)) {
     if (Word == "managed" || Word == "host" || Word == "device") {
       Memory[Out].IsManaged = Word == "managed";
+      if (Word == "managed")
+        reportManaged(Out);
       Memory[Out].Type =
           Word == "host" ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE;
     } else if (Word.rfind("n=", 0) == 0) {
       Count = std::stoi(Word.substr(2));
+    } else if (Word == "offset") {
+      OutputOffset = sizeof(float);
     } else if (Word == "full") {
       FreeBytes = 0;
     } else if (Word == "pinned" || Word == "exported") {
@@ -93,8 +106,7 @@ int main(int Argc, char **Argv) {
     } else if (Word == "cooperative") {
       Cooperative.value.cooperative = 1;
     } else if (Word == "capture") {
-      for (const auto Site : {CUPTI_API_ENTER, CUPTI_API_EXIT})
-        notify(Site, CUPTI_DRIVER_TRACE_CBID_cuStreamBeginCapture_v2, nullptr);
+      report(CUPTI_DRIVER_TRACE_CBID_cuStreamBeginCapture_v2, nullptr);
     } else if (Word == "graph" || Word == "hidden") {
       KernelsBecome = Word == "graph" ? CU_GRAPH_NODE_TYPE_KERNEL
                                       : CU_GRAPH_NODE_TYPE_CONDITIONAL;
@@ -107,9 +119,9 @@ int main(int Argc, char **Argv) {
       Copy.dstMemoryType = CU_MEMORYTYPE_HOST;
       Copy.dstHost = &Fetched;
       Copy.WidthInBytes = sizeof Fetched;
-    } else if (Word == "feed") {
+    } else if (Word == "feed" || Word == "return") {
       CUDA_MEMCPY3D &Copy = AddNode(CU_GRAPH_NODE_TYPE_MEMCPY)->Copy;
-      Copy.srcDevice = In;
+      Copy.srcDevice = Word == "feed" ? In : 0;
       Copy.dstMemoryType = CU_MEMORYTYPE_UNIFIED;
       Copy.dstDevice = Out;
       Copy.WidthInBytes = Count * sizeof(float);
@@ -130,7 +142,8 @@ int main(int Argc, char **Argv) {
                   &Times);
       CUfunction F = nullptr;
       cuModuleGetFunction(&F, Module, Symbol);
-      void *Parameters[] = {&In, &Out, &Count};
+      CUdeviceptr Passed = Out - OutputOffset;
+      void *Parameters[] = {&In, &Passed, &Count};
       while (Times--)
         if (KernelsBecome)
           AddNode(*KernelsBecome)->Kernel = {
