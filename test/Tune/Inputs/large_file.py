@@ -8,11 +8,19 @@ from pathlib import Path
 
 def merge(count: int) -> int:
     """Gives the most bytes that any merge has held so far."""
-    loops = [{"key": f"k@{number:08x}", "choice": "8", "source": "k.cu", "line": 5} for number in range(3)]
-    kernels = [{"name": f"k{number}", "arch": "sm_90", "file": "k.cu", "loops": loops} for number in range(count)]
+    loops = [
+        {"key": f"k@{number:08x}", "choice": "8", "source": "k.cu", "line": 5}
+        for number in range(3)
+    ]
+    kernels = [
+        {"name": f"k{number}", "arch": "sm_90", "file": "k.cu", "loops": loops}
+        for number in range(count)
+    ]
     with open("large.json", "w") as file:
         json.dump({"format": 2, "kernels": kernels}, file, indent=2)
-    subprocess.run(["unroll-tune", "merge", "large.json", "-o", "merged.json"], check=True)
+    subprocess.run(
+        ["unroll-tune", "merge", "large.json", "-o", "merged.json"], check=True
+    )
     return 1024 * resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
 
 

@@ -93,7 +93,7 @@ static void addSteps(CUgraph Graph, GraphSteps &Steps) {
         setKernel(Step, P, getAttributes(Node));
       break;
     case CU_GRAPH_NODE_TYPE_MEMCPY:
-      if (CUDA_MEMCPY3D P = {}; !cuGraphMemcpyNodeGetParams(Node, &P))
+      if (CUDA_MEMCPY3D P; !cuGraphMemcpyNodeGetParams(Node, &P))
         Step.Work = P;
       break;
     case CU_GRAPH_NODE_TYPE_MEMSET:

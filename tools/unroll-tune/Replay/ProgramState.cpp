@@ -182,7 +182,8 @@ std::vector<Region> ProgramState::getVariables(CUmodule Module) const {
   Lock.unlock();
   std::vector<Region> Regions;
   for (const StringRef Name : Names)
-    if (Region R; !cuModuleGetGlobal(&R.Start, &R.Bytes, Module, Name.data()))
+    if (Region R;
+        !cuModuleGetGlobal(&R.Start, &R.Bytes, Module, Name.str().c_str()))
       Regions.push_back(R);
   return Regions;
 }

@@ -43,6 +43,7 @@ struct CUgraphNode_st {
   CUgraphNode Before = nullptr;
   CUDA_KERNEL_NODE_PARAMS Kernel = {};
   CUDA_MEMSET_NODE_PARAMS Set = {};
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization)
   CUDA_MEMCPY3D Copy = {};
 };
 
