@@ -52,8 +52,13 @@ const Trial *Contest::find(const Candidate &C) const {
 }
 
 Trial &Contest::add(const Candidate &C) {
-  if (const Trial *Found = find(C))
-    return const_cast<Trial &>(*Found);
+  if (auto *Found = const_cast<Trial *>(find(C))) {
+    // Without options, the choice also serves a clang build and a patch.
+    if (C.Options.empty() && !Found->Setting.Options.empty() &&
+        C.Facts == Found->Setting.Facts)
+      Found->Setting = C;
+    return *Found;
+  }
   Trial &T = Trials.emplace_back();
   T.Setting = C;
   T.Samples.resize(Samples.size());

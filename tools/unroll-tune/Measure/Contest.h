@@ -37,7 +37,7 @@ llvm::StringRef getName(Verdict V);
 
 /// One distinct piece of code, and how it did.
 struct Trial {
-  /// The first candidate that gave this code.
+  /// The first candidate that gave this code, or the first without options.
   Candidate Setting;
   std::string Cubin;
   PtxasResult Resources;

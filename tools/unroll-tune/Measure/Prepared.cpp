@@ -151,6 +151,14 @@ Error Prepared::write() const {
   });
 }
 
+Expected<std::string> Prepared::storeCode(StringRef PTX) const {
+  const std::string Name = utohexstr(xxh3_64bits(PTX), true, 16) + ".ptx";
+  if (Error Err = tools::writeFile(getCodePath(Name),
+                                   [&](raw_ostream &OS) { OS << PTX; }))
+    return Err;
+  return Name;
+}
+
 void Prepared::add(PreparedKernel K) {
   const auto Same = find_if(Kernels, [&](const PreparedKernel &Other) {
     return Other.Symbol == K.Symbol && Other.Arch == K.Arch &&

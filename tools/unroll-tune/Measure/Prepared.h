@@ -136,6 +136,9 @@ struct Prepared {
   /// Takes \p K, or only its files if the same kernel is here already.
   void add(PreparedKernel K);
 
+  /// Writes \p PTX into the folder, and gives the file's name.
+  llvm::Expected<std::string> storeCode(llvm::StringRef PTX) const;
+
   std::string getPath(const llvm::Twine &Name) const {
     return (Directory + "/" + Name).str();
   }

@@ -9,8 +9,10 @@ using namespace convergent_unroll;
 using namespace convergent_unroll::tools;
 using namespace convergent_unroll::tune;
 
-Expected<std::string> tune::extractNvccCode(const PtxModule &Whole,
-                                            const PreparedKernel &K) {
+/// The PTX of nvcc's counterpart of \p K in \p Whole, alone and with clang's
+/// names for the kernel and its variables.
+static Expected<std::string> extractNvccCode(const PtxModule &Whole,
+                                             const PreparedKernel &K) {
   SymbolIndex Kernels, Variables;
   for (const PtxItem &Item : Whole.getItems())
     if (Whole.find(Item.Name) == &Item && Item.What != PtxItem::Function)
@@ -30,6 +32,19 @@ Expected<std::string> tune::extractNvccCode(const PtxModule &Whole,
   return renamePtx(isolateKernel(Whole, *Theirs, Shared), [&](StringRef Name) {
     return NewNames.contains(Name) ? NewNames[Name] : Name.str();
   });
+}
+
+Error tune::storeNvccCode(const Prepared &Folder, PreparedKernel &K,
+                          const PtxModule &Whole) {
+  Expected<std::string> Code = extractNvccCode(Whole, K);
+  if (!Code)
+    return Code.takeError();
+  if (Error Err = Folder.storeCode(*Code).moveInto(K.NvccCode))
+    return Err;
+  Error Refusal = spliceVersion(Folder, K, K.getDefault().Code).takeError();
+  if (Refusal)
+    K.NvccCode.clear();
+  return Refusal;
 }
 
 Expected<std::string> tune::spliceVersion(const Prepared &Folder,

@@ -8,10 +8,10 @@
 
 namespace convergent_unroll::tune {
 
-/// The PTX of nvcc's counterpart of \p K in \p Whole, alone and with clang's
-/// names for the kernel and its variables. Fails if there is no counterpart.
-llvm::Expected<std::string> extractNvccCode(const tools::PtxModule &Whole,
-                                            const PreparedKernel &K);
+/// Takes nvcc's code for \p K out of \p Whole, and sets K.NvccCode. Fails, with
+/// the reason, if the launcher could not swap the kernel.
+llvm::Error storeNvccCode(const Prepared &Folder, PreparedKernel &K,
+                          const tools::PtxModule &Whole);
 
 /// The PTX that the launcher would make of \p Version of \p K, with nvcc's code
 /// for the launches that miss. Fails, with the reason, if it would refuse.

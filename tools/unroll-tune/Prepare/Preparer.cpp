@@ -17,7 +17,6 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/ThreadPool.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
@@ -127,15 +126,6 @@ Error Preparer::parse(KernelCompiler &Clang, std::vector<Unit> &Into) {
   return Error::success();
 }
 
-/// Writes \p PTX into the folder, and gives the file's name.
-Expected<std::string> Preparer::storeCode(StringRef PTX) const {
-  const std::string Name = utohexstr(xxh3_64bits(PTX), true, 16) + ".ptx";
-  if (Error Err = tools::writeFile(Folder.getCodePath(Name),
-                                   [&](raw_ostream &OS) { OS << PTX; }))
-    return Err;
-  return Name;
-}
-
 /// Makes each kernel's part of \p PTX the code of its candidate \p Index.
 Error Preparer::store(Unit &U, size_t Index, StringRef PTX) const {
   Expected<tools::PtxModule> Whole = tools::PtxModule::parse(PTX);
@@ -148,12 +138,12 @@ Error Preparer::store(Unit &U, size_t Index, StringRef PTX) const {
     Candidate &C = K.Candidates[Index];
     std::string Code = tools::isolateKernel(*Whole, *Kernel);
     if (!C.Facts.empty() && !K.NvccCode.empty()) {
-      if (Error Err = storeCode(Code).moveInto(C.ClangsPart))
+      if (Error Err = Folder.storeCode(Code).moveInto(C.ClangsPart))
         return Err;
       if (Error Err = spliceVersion(Folder, K, C.ClangsPart).moveInto(Code))
         return Err;
     }
-    if (Error Err = storeCode(Code).moveInto(C.Code))
+    if (Error Err = Folder.storeCode(Code).moveInto(C.Code))
       return Err;
   }
   return Error::success();
@@ -175,12 +165,7 @@ Preparer::getKernels(const KernelCompiler &Clang) {
 void Preparer::addNvccCode(PreparedKernel &K, const tools::PtxModule &Nvcc) {
   if (K.Candidates.size() < FirstTuned)
     return;
-  Expected<std::string> Code = extractNvccCode(Nvcc, K);
-  Error Err = Code ? storeCode(*Code).moveInto(K.NvccCode) : Code.takeError();
-  if (!Err)
-    Err = spliceVersion(Folder, K, K.getDefault().Code).takeError();
-  if (Err) {
-    K.NvccCode.clear();
+  if (Error Err = storeNvccCode(Folder, K, Nvcc)) {
     warning() << "unroll-nvcc cannot swap " << getShortName(K.Symbol) << ": "
               << toString(std::move(Err)) << '\n';
   } else if (S.Builds.empty()) {
@@ -188,6 +173,18 @@ void Preparer::addNvccCode(PreparedKernel &K, const tools::PtxModule &Nvcc) {
     K.Candidates.insert(K.Candidates.begin() + FirstTuned, First.begin(),
                         First.end());
   }
+}
+
+/// Nothing, with a warning, if nvcc gives none that the launcher could use.
+std::optional<tools::PtxModule> Preparer::runNvcc(const tools::Job &J) {
+  Expected<tools::PtxModule> Code = tools::compileWithNvcc(J);
+  if (Code)
+    return std::move(*Code);
+  const std::scoped_lock Lock(Mutex);
+  warning() << "unroll-nvcc may not be able to swap the kernels of '" << J.File
+            << "', and no facts or options are tried: "
+            << toString(Code.takeError()) << '\n';
+  return std::nullopt;
 }
 
 static tools::Arguments getFlagsToListLoops(const std::string &Path) {
@@ -331,15 +328,7 @@ Error Preparer::prepare(ArrayRef<tools::Job> Jobs) {
   DefaultThreadPool NvccRuns(hardware_concurrency(options::Threads));
   for (size_t I = 0; I < Sources.size(); ++I)
     if (!Sources[I]->J.Nvcc.empty() && !getKernels(*Sources[I]).empty())
-      NvccRuns.async([&, I] {
-        const tools::Job &J = Sources[I]->J;
-        if (Error Err = tools::compileWithNvcc(J).moveInto(OfNvcc[I])) {
-          const std::scoped_lock Lock(Mutex);
-          warning() << "unroll-nvcc may not be able to swap the kernels of '"
-                    << J.File << "', and no facts or options are tried: "
-                    << toString(std::move(Err)) << '\n';
-        }
-      });
+      NvccRuns.async([&, I] { OfNvcc[I] = runNvcc(Sources[I]->J); });
 
   forEach(Units.size(), "kernels to look at", [&](size_t I) {
     if (Units[I].Bitcode.empty())

@@ -52,7 +52,7 @@ private:
   const Unit &findUnit(const PreparedKernel &K) const;
   std::vector<PreparedKernel *> getKernels(const tools::KernelCompiler &Clang);
   void addNvccCode(PreparedKernel &K, const tools::PtxModule &Nvcc);
-  llvm::Expected<std::string> storeCode(llvm::StringRef PTX) const;
+  std::optional<tools::PtxModule> runNvcc(const tools::Job &J);
   llvm::Error store(Unit &U, size_t Index, llvm::StringRef PTX) const;
   llvm::Error compile(Unit &U, size_t Index);
   void compileAll(std::vector<Unit> &Some, llvm::StringRef Label);
