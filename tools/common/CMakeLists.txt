@@ -20,6 +20,7 @@ add_library(ConvergentUnrollTools STATIC
   Clang/Records.cpp
   Clang/Toolchain.cpp
   Clang/Toolkit.cpp
+  Nvcc/DeviceCode.cpp
   Nvcc/HostCompiler.cpp
   Nvcc/Installation.cpp
   Nvcc/NvccCommand.cpp

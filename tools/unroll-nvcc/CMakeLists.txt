@@ -4,7 +4,7 @@ add_executable(unroll-nvcc
   Launch.cpp
   Main.cpp
   Swap/Assemble.cpp
-  Swap/Images.cpp
+  Swap/LaterSteps.cpp
   Swap/Swap.cpp
 )
 # libstdc++ 12's stable_partition calls a function that it has itself deprecated.

@@ -8,6 +8,7 @@
 
 #include "Launch.h"
 #include "Handover.h"
+#include "Swap/LaterSteps.h"
 #include "Swap/Swap.h"
 #include "common/Nvcc/HostCompiler.h"
 #include "common/Nvcc/Installation.h"

@@ -1,6 +1,6 @@
 //===- JSONOutline.h - Large JSON files in pieces ---------------*- C++ -*-===//
 //
-// llvm::json takes some kilobytes for each object, which is 20 times the text
+// llvm::json takes some kilobytes for each object, which is many times the text
 // of a tuning file. So the entries are parsed one at a time.
 //
 //===----------------------------------------------------------------------===//

@@ -1,7 +1,7 @@
 //===- NvccPtx.cpp - The PTX that nvcc makes of a file --------------------===//
 
 #include "NvccPtx.h"
-#include "ConvergentUnroll/Tuning/TuningFile.h"
+#include "DeviceCode.h"
 #include "NvccCommand.h"
 #include "NvccOptions.h"
 #include "NvccSteps.h"
@@ -47,25 +47,20 @@ Expected<PtxModule> tools::compileWithNvcc(const Job &J) {
   if (!Nvcc)
     return Nvcc.takeError();
 
-  for (const auto [Index, Last] : enumerate(Nvcc->Steps)) {
-    StringRef Arch = Last.getValue("-arch");
-    if (!Last.runs("cicc") || !Arch.consume_front("compute_") ||
-        "sm_" + Arch.str() != J.Arch ||
-        !Last.getValue("-o").starts_with(Kept) ||
-        !isSameFile(
-            resolvePath(J.Directory, Last.getValue("--orig_src_file_name")),
-            J.File))
-      continue;
-    if (none_of(Nvcc->Steps, [&](const NvccStep &Step) {
-          return Step.runs("ptxas") &&
-                 isSameArch(Step.getValue("-arch"), J.Arch);
-        }))
-      break;
-    for (const NvccStep *Step :
-         getNeededSteps(ArrayRef(Nvcc->Steps).take_front(Index + 1), Kept))
-      if (const ProcessResult Run = Nvcc->run(*Step); !Run.Succeeded)
-        return createStringError(getFirstError(Run.Log));
-    return PtxModule::read(Last.getValue("-o"));
-  }
-  return createStringError("nvcc makes no machine code of it for " + J.Arch);
+  const std::vector<DeviceCode> All = findDeviceCode(*Nvcc);
+  const auto Code = find_if(All, [&](const DeviceCode &Each) {
+    return Each.Arch == J.Arch && StringRef(Each.Path).starts_with(Kept) &&
+           isSameFile(resolvePath(J.Directory, Each.Source), J.File);
+  });
+  if (Code == All.end() || !Code->hasOwnCubin())
+    return createStringError("nvcc makes no machine code of it for " + J.Arch);
+  const NvccStep *Last =
+      find_if(ArrayRef(Nvcc->Steps), [&](const NvccStep &Step) {
+        return Step.getValue("-o") == Code->Path;
+      });
+  for (const NvccStep *Step :
+       getNeededSteps({Nvcc->Steps.data(), Last + 1}, Kept))
+    if (const ProcessResult Run = Nvcc->run(*Step); !Run.Succeeded)
+      return createStringError(getFirstError(Run.Log));
+  return PtxModule::read(Code->Path);
 }

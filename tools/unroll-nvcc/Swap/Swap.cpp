@@ -35,10 +35,7 @@ const PtxItem &Swap::getCounterpart(const Function &Kernel) const {
 
 /// The tuner measures code that is assembled for what it was compiled for.
 bool Swap::isMeasured(StringRef Arch) const {
-  return isSameArch(Arch, Code.Arch) &&
-         any_of(Code.Cubins, [&](const Cubin &Image) {
-           return isSameArch(Image.Arch, Arch);
-         });
+  return isSameArch(Arch, Code.Arch) && Code.hasOwnCubin();
 }
 
 static bool wonInFormat1(const TunedKernel &Entry) {

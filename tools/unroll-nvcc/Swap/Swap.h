@@ -3,8 +3,8 @@
 #ifndef CONVERGENTUNROLL_UNROLL_NVCC_SWAP_SWAP_H
 #define CONVERGENTUNROLL_UNROLL_NVCC_SWAP_SWAP_H
 
-#include "Images.h"
 #include "common/Clang/KernelCompiler.h"
+#include "common/Nvcc/DeviceCode.h"
 #include "common/Splice/Splice.h"
 #include "llvm/ADT/SetVector.h"
 #include <list>
@@ -33,7 +33,7 @@ public:
       llvm::function_ref<llvm::Expected<tools::KernelCompiler>()>;
 
   /// Without \p Tuning, every kernel is swapped in every image.
-  Swap(const DeviceCode &Code, const tools::PtxModule &Nvcc,
+  Swap(const tools::DeviceCode &Code, const tools::PtxModule &Nvcc,
        const TuningFile *Tuning, Outcome &Result);
 
   /// Says whether any of the files has changed.
@@ -51,14 +51,14 @@ private:
   finish(const tools::KernelCompiler &Clang,
          llvm::ArrayRef<const llvm::Function *> Kernels,
          std::vector<TunedKernel> Choices, tools::Arguments Flags = {});
-  llvm::Expected<bool> assemble(tools::Job J, const Cubin &Image,
+  llvm::Expected<bool> assemble(tools::Job J, const tools::Cubin &Image,
                                 std::string &Text);
   bool install(const tools::Job &J);
   const tools::PtxItem &getCounterpart(const llvm::Function &Kernel) const;
   void record(const tools::PtxItem &Kernel, llvm::StringRef Arch,
               const llvm::Twine &Refusal, bool IsOutdated = false);
 
-  const DeviceCode &Code;
+  const tools::DeviceCode &Code;
   const tools::PtxModule &Nvcc;
   const TuningFile *Tuning;
   Outcome &Result;

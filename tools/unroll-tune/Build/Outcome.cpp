@@ -3,6 +3,7 @@
 #include "Outcome.h"
 #include "Advice.h"
 #include "Measure/Options.h"
+#include "Measure/Output.h"
 #include "Measure/Tuning.h"
 #include "Rebuild.h"
 #include "Timing.h"
@@ -15,12 +16,6 @@ using namespace convergent_unroll::tune;
 
 /// Two runs of one program can differ by this factor.
 static constexpr double Noise = 1.03;
-
-static std::string formatTime(double Microseconds) {
-  return Microseconds >= 1e6   ? formatv("{0:f2} s", Microseconds / 1e6).str()
-         : Microseconds >= 1e3 ? formatv("{0:f2} ms", Microseconds / 1e3).str()
-                               : formatv("{0:f1} us", Microseconds).str();
-}
 
 static bool areAlike(const Timing::Total &A, const Timing::Total &B) {
   return A.Launches > 0 &&

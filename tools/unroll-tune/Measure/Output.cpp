@@ -37,7 +37,7 @@ static std::string formatRatio(std::optional<double> Old,
   return Old && New ? formatv("{0:f2}x", *Old / *New).str() : "-";
 }
 
-static std::string formatTime(double Microseconds) {
+std::string tune::formatTime(double Microseconds) {
   return Microseconds >= 1e6   ? formatv("{0:f2} s", Microseconds / 1e6).str()
          : Microseconds >= 1e3 ? formatv("{0:f2} ms", Microseconds / 1e3).str()
                                : formatv("{0:f1} us", Microseconds).str();

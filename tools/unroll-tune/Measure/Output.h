@@ -7,6 +7,9 @@
 
 namespace convergent_unroll::tune {
 
+/// Such as "1.25 ms".
+std::string formatTime(double Microseconds);
+
 /// The decisions, then what the reader should know about each kernel.
 void printTable(llvm::raw_ostream &OS, llvm::ArrayRef<Decision> Decisions,
                 llvm::ArrayRef<const Contest *> Contests);

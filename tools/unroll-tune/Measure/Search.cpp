@@ -231,8 +231,8 @@ void Visit::confirm() {
   for (unsigned Round = 0;
        Round < LeastRounds || (Round < MostRounds && hasTime(1)); ++Round)
     for (Trial *T : Field) {
-      // Code with a race may pass one check and fail the next.
       std::vector<double> &Times = T->Samples[Index].Confirming;
+      // Code with a race may pass one check and fail the next.
       if (Round < 2 && is_contained(*C.Finalists, T)) {
         if (const std::optional<double> Time = Judge.check(*T))
           Times.push_back(*Time);

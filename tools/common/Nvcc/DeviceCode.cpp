@@ -1,13 +1,17 @@
-//===- Images.cpp - The device code among nvcc's steps --------------------===//
+//===- DeviceCode.cpp - The device code among nvcc's steps ----------------===//
 
-#include "Images.h"
+#include "DeviceCode.h"
+#include "ConvergentUnroll/Tuning/TuningFile.h"
 #include "common/Clang/FlagReader.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
-using namespace convergent_unroll::launcher;
 using namespace convergent_unroll::tools;
+
+bool DeviceCode::hasOwnCubin() const {
+  return any_of(
+      Cubins, [&](const Cubin &Image) { return isSameArch(Image.Arch, Arch); });
+}
 
 static Cubin readPtxasStep(const NvccStep &Step, StringRef Ptx) {
   Cubin Result = {Step.getValue("-o").str(), Step.getValue("-arch").str(), {}};
@@ -18,7 +22,7 @@ static Cubin readPtxasStep(const NvccStep &Step, StringRef Ptx) {
   return Result;
 }
 
-std::vector<DeviceCode> launcher::findDeviceCode(const NvccSteps &Nvcc) {
+std::vector<DeviceCode> tools::findDeviceCode(const NvccSteps &Nvcc) {
   std::vector<DeviceCode> All;
   for (const NvccStep &Step : Nvcc.Steps) {
     if (StringRef Arch = Step.getValue("-arch");
@@ -38,28 +42,4 @@ std::vector<DeviceCode> launcher::findDeviceCode(const NvccSteps &Nvcc) {
     }
   }
   return All;
-}
-
-/// What these wrote is still there. To run them again would undo the swap, and
-/// could give the file's static symbols other names than the device code has.
-static bool isDoneOnce(const NvccStep &Step) {
-  return Step.preprocesses() || Step.runs("cudafe++") || Step.runs("cicc") ||
-         Step.runs("ptxas") || Step.runs("rm") ||
-         StringRef(Step.Line).starts_with("-- Filter Dependencies");
-}
-
-Error launcher::repeatLaterSteps(const NvccSteps &Nvcc) {
-  const auto Later = ArrayRef(Nvcc.Steps).drop_until([](const NvccStep &Step) {
-    return Step.runs("fatbinary");
-  });
-  if (Later.empty())
-    return createStringError("nvcc's steps are of an unknown form");
-  for (const NvccStep &Step : Later) {
-    if (isDoneOnce(Step))
-      continue;
-    if (const ProcessResult Run = Nvcc.run(Step); !Run.Succeeded)
-      return createStringError("'" + Step.Words.front() +
-                               "' failed: " + getFirstError(Run.Log));
-  }
-  return Error::success();
 }
