@@ -25,12 +25,14 @@ add_library(UnrollTuneMeasure OBJECT
   Measure/Prepared.cpp
   Measure/Program.cpp
   Measure/Progress.cpp
+  Measure/Pruning.cpp
   Measure/Referee.cpp
   Measure/Samples.cpp
   Measure/Search.cpp
   Measure/Session.cpp
   Measure/Tuning.cpp
   Measure/VersionSearch.cpp
+  Measure/Workers.cpp
   Measure/Workshop.cpp
 )
 target_link_libraries(UnrollTuneMeasure PUBLIC UnrollTuneShared)
@@ -46,6 +48,7 @@ add_executable(unroll-tune
   Build/Timing.cpp
   Prepare/Candidates.cpp
   Prepare/Folder.cpp
+  Prepare/FrontEnds.cpp
   Prepare/KernelCode.cpp
   Prepare/NamedBuild.cpp
   Prepare/NvccCode.cpp

@@ -96,6 +96,18 @@ static Expected<std::vector<Job>> getJobs(StringRef Database, Arguments Flags,
   return Jobs;
 }
 
+/// The jobs whose code runs on a card of \p Arch, or all if there are none.
+static Expected<std::vector<Job>> getJobsForCard(StringRef Database,
+                                                 StringRef Arch) {
+  Expected<std::vector<Job>> Jobs = getJobs(Database, {}, Arch);
+  const auto Fits = [&](const Job &J) {
+    return J.Arch.empty() || runsOn(J.Arch, Arch);
+  };
+  if (Jobs && any_of(*Jobs, Fits))
+    erase_if(*Jobs, std::not_fn(Fits));
+  return Jobs;
+}
+
 static Expected<Preparer::Settings> getSettings() {
   Preparer::Settings S{options::selects, MostCandidates, {}};
   for (const std::string &Text : Builds)
@@ -120,7 +132,8 @@ static Error prepare(const tools::Toolchain &Tools, StringRef Runtime,
 
   tools::Scratch Files;
   Prepared Folder{Files.createDirectory(), false, {}};
-  if (Error Err = Preparer(Tools, Folder, *S).prepare(Jobs))
+  Workers Cores;
+  if (Error Err = Preparer(Tools, Folder, Cores, *S).prepare(Jobs))
     return Err;
   if (Folder.Kernels.empty())
     return createStringError(options::Kernel.empty()
@@ -177,7 +190,8 @@ static Error tuneProgram(const tools::Toolchain &Tools, StringRef Runtime,
   if (const auto Failure =
           sys::fs::create_link(Runtime + "/lib", Folder.getPath("lib")))
     return createFileError(Folder.Directory, Failure);
-  Session Run(Folder, Command);
+  Workers Cores;
+  Session Run(Folder, Command, Cores);
   if (Error Err = Run.checkSetup())
     return Err;
 
@@ -188,24 +202,26 @@ static Error tuneProgram(const tools::Toolchain &Tools, StringRef Runtime,
     if (Error Err = learnBuild(Database).moveInto(Build))
       return Err;
 
+  S->DefersCandidates = true;
   // The profile comes first, so that only what matters is compiled.
   if (!options::FirstLaunch) {
-    if (Error Err = Run.profile())
-      return Err;
     S->ExpectsFacts = options::TriesFacts && Builds.empty();
     S->Selects = [&](StringRef Symbol) {
       return options::selects(Symbol) && Run.isWorthwhile(Symbol);
     };
   }
+  Preparer Candidates(Tools, Folder, Cores, *S);
+  const std::string FirstCard = Run.getArch();
   std::vector<Job> Jobs;
-  if (Error Err = getJobs(Database, {}, Run.getArch()).moveInto(Jobs))
+  if (Error Err = getJobsForCard(Database, FirstCard).moveInto(Jobs))
     return Err;
-  const auto Fits = [&](const Job &J) {
-    return J.Arch.empty() || runsOn(J.Arch, Run.getArch());
-  };
-  if (any_of(Jobs, Fits))
-    erase_if(Jobs, std::not_fn(Fits));
-  Preparer Candidates(Tools, Folder, *S);
+  Candidates.anticipate(Jobs);
+  if (!options::FirstLaunch)
+    if (Error Err = Run.profile())
+      return Err;
+  if (Run.getArch() != FirstCard)
+    if (Error Err = getJobsForCard(Database, Run.getArch()).moveInto(Jobs))
+      return Err;
   if (Error Err = Candidates.prepare(Jobs))
     return Err;
   if (Folder.Kernels.empty() && options::Kernel.empty() && Builds.empty())

@@ -32,6 +32,7 @@ struct LaunchFact {
   bool operator==(const LaunchFact &Other) const {
     return str() == Other.str();
   }
+  bool operator<(const LaunchFact &Other) const { return str() < Other.str(); }
 };
 
 using LaunchFacts = std::vector<LaunchFact>;

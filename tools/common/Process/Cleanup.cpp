@@ -50,6 +50,11 @@ static void removePath(StringRef Path) {
                                   : sys::fs::remove(Path);
 }
 
+static void killGroups() {
+  for (const pid_t Leader : Pending.Groups)
+    kill(-Leader, SIGKILL);
+}
+
 static void noteSignal(int Signal) {
   ReceivedSignal = Signal;
   sem_post(&Interrupted);
@@ -59,8 +64,7 @@ static void awaitInterrupt() {
   sys::RetryAfterSignal(-1, sem_wait, &Interrupted);
   // Never unlocked, so that no other thread starts anything more.
   Pending.Mutex.lock();
-  for (const pid_t Leader : Pending.Groups)
-    kill(-Leader, SIGKILL);
+  killGroups();
   for (const pid_t Leader : Pending.Groups)
     waitpid(Leader, nullptr, 0);
   for (const auto &[Owner, Action] : reverse(Pending.Actions))
@@ -96,6 +100,8 @@ void Cleanup::removeNow(StringRef Path) {
 void Cleanup::addProcessGroup(pid_t Leader) { Pending.Groups.insert(Leader); }
 
 void Cleanup::forgetProcessGroup(pid_t Leader) { Pending.Groups.erase(Leader); }
+
+void Cleanup::killProcessGroups() { killGroups(); }
 
 void Cleanup::addAction(const void *Owner, std::function<void()> Action) {
   Pending.Actions[Owner] = std::move(Action);

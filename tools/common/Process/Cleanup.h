@@ -31,6 +31,8 @@ public:
   /// \p Leader is a child that leads a process group.
   void addProcessGroup(pid_t Leader);
   void forgetProcessGroup(pid_t Leader);
+  /// Whoever started each one still waits for it, and takes it off the list.
+  void killProcessGroups();
 
   /// \p Action runs once the children are stopped and before any path is
   /// removed, the newest first. It must not make a Cleanup.

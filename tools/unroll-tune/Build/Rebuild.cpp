@@ -14,10 +14,10 @@
 #include "Measure/Options.h"
 #include "Measure/Progress.h"
 #include "Measure/Tuning.h"
+#include "Measure/Workers.h"
 #include "common/Process/Cleanup.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/ThreadPool.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
@@ -157,13 +157,10 @@ Error Rebuild::compile() {
   progress() << "files to rebuild: " << Chosen.size() << '\n';
   std::vector<tools::ProcessResult> Results(Compiles.size());
   Progress Meter("files rebuilt", Compiles.size());
-  DefaultThreadPool Pool(hardware_concurrency(options::Threads));
-  for (size_t I = 0; I < Compiles.size(); ++I)
-    Pool.async([&, I] {
-      Results[I] = runTuned(*Compiles[I], Folders.at(Compiles[I]));
-      Meter.advance();
-    });
-  Pool.wait();
+  Workers().forEach(Compiles.size(), [&](size_t I) {
+    Results[I] = runTuned(*Compiles[I], Folders.at(Compiles[I]));
+    Meter.advance();
+  });
   for (const auto [S, Result] : zip(Compiles, Results))
     if (Error Err = check(*S, Result))
       return Err;

@@ -9,7 +9,6 @@
 #include "common/Ptx/KernelPtx.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/ThreadPool.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
@@ -48,8 +47,11 @@ Expected<std::string> Assembler::getVersion(const PreparedKernel &K) {
   return Version;
 }
 
-Error Assembler::assembleOne(const PreparedKernel &K, Trial &T) const {
-  auto Buffer = tools::readFile(Folder.getCodePath(T.Setting.Code));
+Expected<PtxasResult> Assembler::runPtxas(const PreparedKernel &K,
+                                          const Candidate &Setting,
+                                          bool IsUnfused,
+                                          const std::string &Cubin) const {
+  auto Buffer = tools::readFile(Folder.getCodePath(Setting.Code));
   if (!Buffer)
     return Buffer.takeError();
   std::string Text = (*Buffer)->getBuffer().str();
@@ -57,37 +59,56 @@ Error Assembler::assembleOne(const PreparedKernel &K, Trial &T) const {
   // This directive is all that a cap in the tuning file adds to the PTX.
   if (const size_t Body =
           Text.find("\n{", Text.find(".entry " + K.Symbol + "("));
-      T.Setting.MaxRegisters && Body != std::string::npos)
-    Text.insert(Body, tools::getCapDirective(T.Setting.MaxRegisters));
-  if (T.IsUnfused) {
+      Setting.MaxRegisters && Body != std::string::npos)
+    Text.insert(Body, tools::getCapDirective(Setting.MaxRegisters));
+  if (IsUnfused) {
     Text = tools::unfuse(Text);
     J.PtxasFlags.emplace_back("--fmad=false");
   }
-  const std::string Path = T.Cubin + ".ptx";
+  const std::string Path = Cubin + ".ptx";
   if (Error Err = tools::writeFile(Path, [&](raw_ostream &OS) { OS << Text; }))
     return Err;
-  Expected<PtxasResults> Kernels = tools::assemble(J, Path, T.Cubin);
+  Expected<PtxasResults> Kernels = tools::assemble(J, Path, Cubin);
   if (!Kernels)
     return Kernels.takeError();
-  T.Resources = Kernels->lookup(K.Symbol);
-  return Error::success();
+  return Kernels->lookup(K.Symbol);
+}
+
+const Assembler::Assembly &Assembler::getAssembly(const PreparedKernel &K,
+                                                  const Candidate &Setting,
+                                                  bool IsUnfused) {
+  return Assemblies.get(
+      {&K, Setting.Code, Setting.MaxRegisters, IsUnfused}, [&] {
+        Assembly New;
+        New.Cubin = formatv("{0}/{1}.cubin", Directory, Cubins++);
+        if (Error Err = runPtxas(K, Setting, IsUnfused, New.Cubin)
+                            .moveInto(New.Resources))
+          New.Problem = toString(std::move(Err));
+        return New;
+      });
+}
+
+void Assembler::anticipate(const PreparedKernel &K, const Candidate &Setting) {
+  if (!Assemblies.has({&K, Setting.Code, Setting.MaxRegisters, false}))
+    getAssembly(K, Setting, /*IsUnfused=*/false);
 }
 
 std::vector<Trial *> Assembler::assemble(const PreparedKernel &K,
                                          ArrayRef<Trial *> Trials) {
   std::vector<Trial *> New;
-  DefaultThreadPool Pool(hardware_concurrency(options::Threads));
-  for (Trial *T : Trials) {
-    if (!T->Cubin.empty())
-      continue;
-    T->Cubin = formatv("{0}/{1}.cubin", Directory, Cubins++);
-    New.push_back(T);
-    Pool.async([&, T] {
-      if (Error Err = assembleOne(K, *T))
-        T->judge(Verdict::Dropped, toString(std::move(Err)));
-    });
+  copy_if(Trials, std::back_inserter(New),
+          [](const Trial *T) { return T->Cubin.empty(); });
+  const auto Get = [&](const Trial *T) -> const Assembly & {
+    return getAssembly(K, T->Setting, T->IsUnfused);
+  };
+  Cores.forEach(New.size(), [&](size_t I) { Get(New[I]); });
+  for (Trial *T : New) {
+    const Assembly &Made = Get(T);
+    T->Cubin = Made.Cubin;
+    T->Resources = Made.Resources;
+    if (Made.Problem)
+      T->judge(Verdict::Dropped, *Made.Problem);
   }
-  Pool.wait();
   return New;
 }
 

@@ -14,6 +14,8 @@ using namespace convergent_unroll::tune;
 
 /// How much slower one sample may get for the sake of the others.
 static constexpr double MostLoss = 1.03;
+/// About as many as there are settings that treat all loops alike.
+static constexpr size_t LightCandidates = 16;
 
 StringRef tune::getName(Verdict V) {
   static constexpr StringLiteral Names[] = {
@@ -33,15 +35,15 @@ void Trial::judge(Verdict V, const Twine &Why) {
   Problem = Why.str();
 }
 
-Contest::Contest(PreparedKernel Kernel, std::vector<Sample> Samples)
-    : Kernel(std::move(Kernel)), Samples(std::move(Samples)),
-      Skipped(this->Kernel.Skipped) {
+Contest::Contest(const PreparedKernel &Kernel, std::vector<Sample> Samples)
+    : Kernel(Kernel), Samples(std::move(Samples)), Skipped(Kernel.Skipped) {
   Own.Setting.Name = Own.Setting.Code = "program";
   Own.Samples.resize(this->Samples.size());
   Nvcc.Setting.Name = "nvcc's code";
-  Nvcc.Setting.Code = this->Kernel.NvccCode;
-  for (const Candidate &C : this->Kernel.Candidates)
-    add(C);
+  Nvcc.Setting.Code = Kernel.NvccCode;
+  for (const Candidate &C : Kernel.Candidates)
+    if (!C.Code.empty())
+      add(Candidates.emplace_back(C));
 }
 
 const Trial *Contest::find(const Candidate &C) const {
@@ -66,10 +68,18 @@ Trial &Contest::add(const Candidate &C) {
 }
 
 const Candidate *Contest::findCandidate(const Recipe &R) const {
-  for (const Candidate &C : drop_begin(Kernel.Candidates))
+  for (const Candidate &C : drop_begin(Candidates))
     if (R == C)
       return &C;
   return nullptr;
+}
+
+std::vector<Recipe> Contest::getPlanned() const {
+  std::vector<Recipe> Planned;
+  for (const Candidate &C : Kernel.Candidates)
+    if (C.Code.empty() && (!IsLight || Planned.size() < LightCandidates))
+      Planned.push_back(C);
+  return Planned;
 }
 
 bool Contest::isScreened() const {

@@ -68,12 +68,15 @@ struct Trial {
 /// The measurement of one kernel. It outlives a run of the program, so that
 /// what a trap interrupts can go on in the next.
 struct Contest {
-  Contest(PreparedKernel Kernel, std::vector<Sample> Samples);
+  Contest(const PreparedKernel &Kernel, std::vector<Sample> Samples);
 
-  PreparedKernel Kernel;
+  const PreparedKernel &Kernel;
   std::vector<Sample> Samples;
   /// Of the program's GPU time; nothing without a profile.
   std::optional<double> Share;
+  /// Whether it is among the kernels that have so little of that time that they
+  /// get a short search.
+  bool IsLight = false;
   /// The largest block that the program's own kernel can launch. Ours must too.
   int64_t NeededThreads = 0;
   bool IsEverCooperative = false;
@@ -86,6 +89,8 @@ struct Contest {
   /// Why nothing more is measured.
   std::string Skipped;
 
+  /// Those that have code: the prepared ones, and then the search's own.
+  std::vector<Candidate> Candidates;
   std::deque<Trial> Trials;
   /// The code that the program holds.
   Trial Own;
@@ -100,6 +105,8 @@ struct Contest {
   Trial &add(const Candidate &C);
   const Trial *find(const Candidate &C) const;
   const Candidate *findCandidate(const Recipe &R) const;
+  /// The prepared candidates that are to be screened, but were left uncompiled.
+  std::vector<Recipe> getPlanned() const;
   const Trial &getStock() const { return *find(Kernel.getStock()); }
   const Trial &getDefault() const { return *find(Kernel.getDefault()); }
   /// Whether a tuning file can ask for \p T, and its largest block is enough.

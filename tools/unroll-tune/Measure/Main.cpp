@@ -24,7 +24,8 @@ static Error run(const char *Argv0, tools::Arguments Command) {
   if (!Folder)
     return Folder.takeError();
 
-  Session S(*Folder, std::move(Command));
+  Workers Cores;
+  Session S(*Folder, std::move(Command), Cores);
   if (Error Err = S.checkSetup())
     return Err;
   if (!options::FirstLaunch)

@@ -152,7 +152,7 @@ void tune::printComparison(raw_ostream &OS,
     };
     Row R = {getShortName(C->Kernel.Symbol), formatShare(*C),
              Stock ? formatTime(*Stock) : "-", Format(C->Own)};
-    for (const Candidate &Build : drop_begin(C->Kernel.Candidates)) {
+    for (const Candidate &Build : drop_begin(C->Candidates)) {
       Row &Head = Rows.front();
       const size_t Column =
           std::find(Head.begin() + FixedColumns, Head.end(), Build.Name) -
@@ -205,7 +205,7 @@ void tune::printResults(raw_ostream &OS, ArrayRef<Decision> Decisions,
                        {"seconds", S.SecondsSpent}});
     if (!C->Trials.empty())
       Candidates.push_back(getTrialJSON(*C, C->Own.Setting, C->Own));
-    for (const Candidate &Setting : C->Kernel.Candidates)
+    for (const Candidate &Setting : C->Candidates)
       Candidates.push_back(getTrialJSON(*C, Setting, *C->find(Setting)));
     for (const Trial &T : C->Trials)
       if (T.Setting.MaxRegisters)

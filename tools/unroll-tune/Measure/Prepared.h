@@ -56,6 +56,10 @@ struct Recipe {
     return std::tie(Loops, Options, Facts) ==
            std::tie(Other.Loops, Other.Options, Other.Facts);
   }
+  bool operator<(const Recipe &Other) const {
+    return std::tie(Loops, Options, Facts) <
+           std::tie(Other.Loops, Other.Options, Other.Facts);
+  }
   Recipe withFacts(LaunchFacts New) const {
     return {Loops, Options, std::move(New)};
   }
@@ -65,7 +69,7 @@ struct Recipe {
 struct Candidate : Recipe {
   /// "stock", "default", a name given to --compare, or else empty.
   std::string Name = "";
-  /// The PTX file's name.
+  /// The PTX file's name. Empty until it is compiled.
   std::string Code = "";
   /// If that file has nvcc's code behind a version, the one with clang's part.
   std::string ClangsPart = "";

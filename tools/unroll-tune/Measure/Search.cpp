@@ -121,47 +121,64 @@ std::vector<Trial *> Visit::rank() const {
   return {Trials.begin(), Trials.end()};
 }
 
-void Visit::refineLoops() {
-  for (const TunableLoop &Loop :
-       ArrayRef(C.Kernel.Loops).take_front(MostRefinedLoops)) {
-    const std::vector<Trial *> Best = rank();
-    if (Best.empty() || !hasTime(RefiningPart) || !Launch.isUsable())
-      return;
-    const Recipe &Base = Best.front()->Setting;
-    std::vector<Recipe> Wanted;
-    const auto Want = [&](const std::string &Choice) {
-      Choices &Changed = Wanted.emplace_back(Base).Loops;
+/// \p Base with each other choice for one of \p Loops.
+static std::vector<Recipe> varyLoops(const Recipe &Base,
+                                     ArrayRef<TunableLoop> Loops) {
+  std::vector<Recipe> Recipes;
+  for (const TunableLoop &Loop : Loops) {
+    const auto Add = [&](const std::string &Choice) {
+      Choices &Changed = Recipes.emplace_back(Base).Loops;
       Changed[Loop.Key] = Choice;
       if (Choice.empty())
         Changed.erase(Loop.Key);
     };
-    for_each(getChoices(Loop), Want);
-    Want("");
+    for_each(getChoices(Loop), Add);
+    Add("");
     if (const auto Now = Base.Loops.find(Loop.Key);
         Now != Base.Loops.end() && !StringRef(Now->second).contains(':'))
-      Want(Now->second + ":nobatch");
+      Add(Now->second + ":nobatch");
+  }
+  return Recipes;
+}
 
-    Tools.add(C, Wanted);
+/// \p Base with one option switched, if \p K can have options.
+static std::vector<Recipe> varyOptions(const Recipe &Base,
+                                       const PreparedKernel &K) {
+  using namespace tools::option;
+  std::vector<Recipe> Recipes;
+  for (const StringRef Name :
+       {Automatic, NoSinking, NoVectors, UnrollRemainder, Inline}) {
+    if (K.NvccCode.empty() || (Name == Inline && !K.HasCalls))
+      continue;
+    std::set<std::string> &Options = Recipes.emplace_back(Base).Options;
+    if (!Options.erase(Name.str()))
+      Options.emplace(Name);
+  }
+  return Recipes;
+}
+
+void Visit::refineLoops() {
+  for (auto Loops = ArrayRef(C.Kernel.Loops).take_front(MostRefinedLoops);
+       !Loops.empty(); Loops = Loops.drop_front()) {
+    const std::vector<Trial *> Best = rank();
+    if (Best.empty() || !hasTime(RefiningPart) || !Launch.isUsable())
+      return;
+    const Recipe &Base = Best.front()->Setting;
+    // Most rounds find nothing better, and the next begins from the same code.
+    std::vector<Recipe> Likely = varyLoops(Base, Loops.drop_front());
+    append_range(Likely, varyOptions(Base, C.Kernel));
+    append_range(Likely, getFirstVersions(C, Base));
+    Tools.add(C, varyLoops(Base, Loops.front()), Likely);
     screen(RefiningPart);
   }
 }
 
 void Visit::refineOptions() {
   const Trial *Best = findBestWithoutFacts();
-  if (!Best || C.Kernel.NvccCode.empty() || !hasTime(RefiningPart) ||
-      !Launch.isUsable())
+  if (!Best || !hasTime(RefiningPart) || !Launch.isUsable())
     return;
-  using namespace tools::option;
-  std::vector<Recipe> Wanted;
-  for (const StringRef Name :
-       {Automatic, NoSinking, NoVectors, UnrollRemainder, Inline}) {
-    if (Name == Inline && !C.Kernel.HasCalls)
-      continue;
-    std::set<std::string> &Options = Wanted.emplace_back(Best->Setting).Options;
-    if (!Options.erase(Name.str()))
-      Options.emplace(Name);
-  }
-  Tools.add(C, Wanted);
+  Tools.add(C, varyOptions(Best->Setting, C.Kernel),
+            getFirstVersions(C, Best->Setting));
   screen(RefiningPart);
 }
 
@@ -246,15 +263,15 @@ void Visit::confirm() {
 void Visit::run() {
   Launch.begin(Tools.Folder.getPath("lib/helpers.ptx"));
   if (!S.IsScreened && Launch.isUsable()) {
+    Tools.add(C, C.getPlanned());
     screen(ScreeningPart);
     if (Index == 0 && !Tools.Folder.IsComparison && Launch.isUsable()) {
-      if (Tools.Clang) {
+      if (Tools.Clang && !C.IsLight)
         refineLoops();
+      if (Tools.Clang)
         refineOptions();
-      }
       refineRegisters();
-      if (const Trial *Plain = findBestWithoutFacts();
-          Plain && Tools.Clang && options::TriesFacts)
+      if (const Trial *Plain = findBestWithoutFacts(); Plain && Tools.Clang)
         searchVersions(C, *Plain, Launch, Judge, Tools);
     }
     S.IsScreened = Launch.isUsable();
@@ -271,6 +288,11 @@ void Visit::run() {
         Each.IsConfirmed = false;
     }
   }
+}
+
+void tune::anticipate(const Contest &C, Workshop &Tools) {
+  if (!C.isOver())
+    Tools.anticipate(C, getFirstVersions(C, {}));
 }
 
 bool tune::visit(Contest &C, size_t Index, PausedLaunch &Launch,

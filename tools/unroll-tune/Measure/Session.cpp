@@ -8,6 +8,7 @@
 #include "Tuning.h"
 #include "common/Process/Shell.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/DynamicLibrary.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -20,9 +21,13 @@ using namespace convergent_unroll::tune;
 /// Kernels with less of the GPU's time are measured only if --kernel names
 /// them.
 static constexpr double LeastShare = 0.001;
+/// The lightest kernels, up to this much of that time together, get a short
+/// search.
+static constexpr double LightShare = 0.05;
 
-Session::Session(const Prepared &Folder, tools::Arguments Command)
-    : Tools{Folder, Assembler(Folder)},
+Session::Session(const Prepared &Folder, tools::Arguments Command,
+                 Workers &Cores)
+    : Tools(Folder, Cores),
       App(std::move(Command), Folder.getPath("lib/libunroll-tune-replay.so")) {}
 
 /// The architecture of the first GPU. The driver is loaded by hand, since this
@@ -88,8 +93,8 @@ Error Session::profile() {
   Expected<Program::Outcome> Run =
       App.run(/*TakesProfile=*/true, [&](const Message &M, Channel &Process) {
         if (M.text("event") == "kernel") {
-          Profiles[getPortableName(M.text("symbol"))].Arch = Arch =
-              M.text("arch");
+          Launched.push_back(getPortableName(M.text("symbol")));
+          Profiles[Launched.back()].Arch = Arch = M.text("arch");
           Process.send({});
           return true;
         }
@@ -124,6 +129,14 @@ bool Session::isWorthwhile(StringRef Symbol) const {
           Found->second.Microseconds >= LeastShare * GpuMicroseconds);
 }
 
+bool Session::isLight(const KernelProfile &Profile) const {
+  double NoHeavier = 0;
+  for (const KernelProfile &Other : make_second_range(Profiles))
+    if (Other.Microseconds <= Profile.Microseconds)
+      NoHeavier += Other.Microseconds;
+  return options::Kernel.empty() && NoHeavier <= LightShare * GpuMicroseconds;
+}
+
 /// The contest for the kernel \p Name, or null if that was not prepared.
 Contest *Session::enter(const std::string &Name, StringRef CardArch) {
   if (const auto Found = Contests.find(Name); Found != Contests.end())
@@ -150,6 +163,7 @@ Contest *Session::enter(const std::string &Name, StringRef CardArch) {
                    .first->second;
   if (HasProfile) {
     C.Share = Profile->second.Microseconds / GpuMicroseconds;
+    C.IsLight = isLight(Profile->second);
     C.IsEverCooperative = Profile->second.IsEverCooperative;
     // A value that may have changed out of sight is not assumed.
     const SeenLaunches &Launches = Seen[Name];
@@ -344,8 +358,16 @@ Error Session::measure(CandidateCompiler *Clang) {
   Meter.emplace("kernels measured", count_if(Kernels, [](const auto &Entry) {
                   return Entry.second->Skipped.empty();
                 }));
-  if (Error Err = runUntilMeasured())
-    return Err;
+  // Each kernel's code is made while the program starts, or while the kernels
+  // before it are measured.
+  StringSet<> Begun;
+  for (const std::string &Name : Launched)
+    if (Contests.count(Name) && Begun.insert(Name).second)
+      anticipate(Contests.at(Name), Tools);
+  Error Failure = runUntilMeasured();
+  Tools.Cores.abandon();
+  if (Failure)
+    return Failure;
   if (Contests.empty())
     return createStringError("'" + App.getName() +
                              "' spends its time in none of the kernels that "

@@ -14,7 +14,7 @@ namespace convergent_unroll::tune {
 class Session {
 public:
   /// \p Folder may be filled in between profile() and measure().
-  Session(const Prepared &Folder, tools::Arguments Command);
+  Session(const Prepared &Folder, tools::Arguments Command, Workers &Cores);
 
   /// Fails at once if measuring would fail later for a reason that is plain
   /// now.
@@ -38,6 +38,7 @@ private:
   };
 
   void noteValues(const Message &M);
+  bool isLight(const KernelProfile &Profile) const;
   Contest *enter(const std::string &Name, llvm::StringRef CardArch);
   bool answerKernel(const Message &M, Channel &Process);
   bool answerPause(const Message &M, Channel &Process);
@@ -56,6 +57,8 @@ private:
   std::map<std::string, SeenLaunches> Seen;
   std::map<std::string, Contest> Contests;
   std::multimap<std::string, const PreparedKernel *> Kernels;
+  /// In the order of their first launches.
+  std::vector<std::string> Launched;
   double GpuMicroseconds = 0;
   bool HasLaunched = false;
   /// Whether a graph may hold kernels whose arguments cannot be seen.

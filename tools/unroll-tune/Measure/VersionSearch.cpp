@@ -11,6 +11,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "VersionSearch.h"
+#include "Options.h"
+#include "Pruning.h"
 #include "common/Clang/KernelOptions.h"
 
 using namespace llvm;
@@ -33,6 +35,16 @@ static std::vector<Recipe> withFacts(ArrayRef<Recipe> Recipes,
   for (const Recipe &R : Recipes)
     Result.push_back(R.withFacts(Facts));
   return Result;
+}
+
+static Recipe getMiss(const Recipe &Version) {
+  return Version.withFacts(makeMiss(Version.Facts));
+}
+
+static std::vector<Recipe> getMisses(ArrayRef<Recipe> Versions) {
+  std::vector<Recipe> Misses;
+  transform(Versions, std::back_inserter(Misses), getMiss);
+  return Misses;
 }
 
 /// What is worth trying once trip counts and alignments are known.
@@ -91,10 +103,9 @@ private:
            (Rival->Setting.MaxRegisters || pays(*T, *Rival));
   }
   void time(const std::vector<Trial *> &Trials);
-  std::vector<Trial *> rank(ArrayRef<Recipe> Wanted);
-  bool tryInstead(const Trial *&Best, const LaunchFacts &Facts);
-  void drop(const Trial *&Best, ArrayRef<LaunchFact> Suspects);
-  void weaken(const Trial *&Best);
+  std::vector<Trial *> rank(ArrayRef<Recipe> Wanted,
+                            ArrayRef<Recipe> Likely = {});
+  const Trial *prune(const Trial *Best);
   bool attachMiss(Trial &T);
   bool offerWithShorterTest(const Trial *Best);
   bool offer(const Trial *Best);
@@ -128,9 +139,10 @@ void VersionSearch::time(const std::vector<Trial *> &Trials) {
 }
 
 /// The correct code of \p Wanted, under any cap, the fastest first.
-std::vector<Trial *> VersionSearch::rank(ArrayRef<Recipe> Wanted) {
+std::vector<Trial *> VersionSearch::rank(ArrayRef<Recipe> Wanted,
+                                         ArrayRef<Recipe> Likely) {
   if (Launch.isUsable())
-    Tools.add(C, Wanted);
+    Tools.add(C, Wanted, Likely);
   std::vector<Trial *> Trials;
   for (Trial &T : C.Trials)
     if (any_of(Wanted, [&](const Recipe &R) {
@@ -150,60 +162,27 @@ std::vector<Trial *> VersionSearch::rank(ArrayRef<Recipe> Wanted) {
   return Trials;
 }
 
-/// Changes \p Best to have only \p Facts, unless what it has now pays.
-bool VersionSearch::tryInstead(const Trial *&Best, const LaunchFacts &Facts) {
-  if (Facts.empty())
-    return false;
-  const std::vector<Trial *> Ranked = rank(Best->Setting.withFacts(Facts));
-  if (Ranked.empty() || pays(*Best, *Ranked.front()))
-    return false;
-  Best = Ranked.front();
-  return true;
-}
-
-/// Most facts buy nothing, so halving finds the others in few compiles.
-void VersionSearch::drop(const Trial *&Best, ArrayRef<LaunchFact> Suspects) {
-  LaunchFacts Rest = Best->Setting.Facts;
-  erase_if(Rest,
-           [&](const LaunchFact &F) { return is_contained(Suspects, F); });
-  if (Suspects.empty() || tryInstead(Best, Rest) || Suspects.size() == 1)
-    return;
-  drop(Best, Suspects.take_front(Suspects.size() / 2));
-  drop(Best, Suspects.drop_front(Suspects.size() / 2));
-}
-
-/// Puts a divisor in the place of a value, and then smaller divisors.
-void VersionSearch::weaken(const Trial *&Best) {
-  for (size_t I = 0; I < Best->Setting.Facts.size(); ++I) {
-    LaunchFacts Facts = Best->Setting.Facts;
-    LaunchFact &Fact = Facts[I];
-    if (isExact(Fact)) {
-      const auto Divisor = find_if(C.Held.Lasting, [&](const LaunchFact &F) {
-        return F.getSubject() == Fact.getSubject();
-      });
-      if (Divisor == C.Held.Lasting.end())
-        continue;
-      Fact = *Divisor;
-      if (!tryInstead(Best, Facts))
-        continue;
-    }
-    while (Fact.IsMultiple && Fact.Number > 2) {
-      Fact.Number /= 2;
-      if (!tryInstead(Best, Facts))
-        break;
-    }
+/// \p Best with only the facts that pay.
+const Trial *VersionSearch::prune(const Trial *Best) {
+  Pruning Steps(Best->Setting.Facts, C.Held.Lasting);
+  while (const std::optional<LaunchFacts> Fewer = Steps.getProposal()) {
+    std::vector<Recipe> Likely;
+    for (const LaunchFacts &Facts : Steps.foresee(Tools.Cores.size()))
+      Likely.push_back(Best->Setting.withFacts(Facts));
+    const std::vector<Trial *> Ranked =
+        rank(Best->Setting.withFacts(*Fewer), Likely);
+    const bool IsAsFast = !Ranked.empty() && !pays(*Best, *Ranked.front());
+    if (IsAsFast)
+      Best = Ranked.front();
+    Steps.answer(IsAsFast);
   }
-  // A divisor that could shrink so far may have been kept by a noisy time.
-  LaunchFacts Least;
-  copy_if(Best->Setting.Facts, std::back_inserter(Least),
-          [](const LaunchFact &F) { return F.IsMultiple && F.Number == 2; });
-  drop(Best, Least);
+  return Best;
 }
 
 /// The program's launches pass the test, so the same kernel with one more fact
 /// stands in for a launch that fails it.
 bool VersionSearch::attachMiss(Trial &T) {
-  const Recipe Failing = T.Setting.withFacts(makeMiss(T.Setting.Facts));
+  const Recipe Failing = getMiss(T.Setting);
   if (Launch.isUsable())
     Tools.add(C, Failing);
   const Candidate *Found = C.findCandidate(Failing);
@@ -231,7 +210,7 @@ bool VersionSearch::offerWithShorterTest(const Trial *Best) {
     std::vector<Recipe> Shorter;
     for (const LaunchFact &Fact : Best->Setting.Facts)
       erase(Shorter.emplace_back(Best->Setting).Facts, Fact);
-    const std::vector<Trial *> Ranked = rank(Shorter);
+    const std::vector<Trial *> Ranked = rank(Shorter, getMisses(Shorter));
     if (Ranked.empty())
       return false;
     if (pays(*Ranked.front(), *Rival) && attachMiss(*Ranked.front()))
@@ -247,14 +226,9 @@ bool VersionSearch::offer(const Trial *Best) {
   if (!beatsRival(Best))
     return false;
 
-  // Of two facts that buy the same, the one that is tried first goes.
-  LaunchFacts Suspects = Best->Setting.Facts;
-  std::stable_partition(Suspects.begin(), Suspects.end(), isExact);
-  drop(Best, Suspects);
-  weaken(Best);
-
-  const std::vector<Recipe> Wanted = withFacts(Recipes, Best->Setting.Facts);
-  const std::vector<Trial *> Uncapped = rank(Wanted);
+  const std::vector<Recipe> Wanted =
+      withFacts(Recipes, prune(Best)->Setting.Facts);
+  const std::vector<Trial *> Uncapped = rank(Wanted, getMisses(Wanted));
   for (const Trial *Base : ArrayRef(Uncapped).take_front(2))
     for (const unsigned Cap : Tools.Ptxas.getCaps(C, *Base))
       C.add(Base->Setting.withCap(Cap));
@@ -266,34 +240,47 @@ bool VersionSearch::offer(const Trial *Best) {
 }
 
 void VersionSearch::run() {
-  const auto FindBest = [&](const LaunchFacts &Facts,
-                            size_t Count) -> const Trial * {
-    const std::vector<Trial *> Ranked =
-        rank(withFacts(ArrayRef(Recipes).take_front(Count), Facts));
+  const auto FindBest = [&](ArrayRef<Recipe> Wanted,
+                            ArrayRef<Recipe> Likely) -> const Trial * {
+    const std::vector<Trial *> Ranked = rank(Wanted, Likely);
     return Ranked.empty() ? nullptr : Ranked.front();
   };
-  const HeldFacts &Held = C.Held;
-  const size_t ForAnyTrips = Recipes.size();
+  const std::vector<Recipe> WithoutFacts = withFacts(Recipes, {});
+  const std::vector<Recipe> WithLasting = withFacts(Recipes, C.Held.Lasting);
   append_range(Recipes,
-               getCompleteRecipes(Tools.Clang->findLoops(C.Kernel, Held.Exact),
+               getCompleteRecipes(Tools.findLoops(C.Kernel, C.Held.Exact),
                                   Rival->Setting));
-  const Trial *Exact = FindBest(Held.Exact, Recipes.size());
+  const Trial *Exact = FindBest(withFacts(Recipes, C.Held.Exact), WithLasting);
   const Trial *Lasting =
-      Held.Lasting.empty() ? nullptr : FindBest(Held.Lasting, ForAnyTrips);
+      C.Held.Lasting.empty() ? nullptr : FindBest(WithLasting, WithoutFacts);
   if (!beatsRival(Exact) && !beatsRival(Lasting))
     return;
   // Facts must not take the credit for a count that wins without them.
-  if (const Trial *Plain = FindBest({}, ForAnyTrips);
+  if (const Trial *Plain = FindBest(WithoutFacts, {});
       Plain && C.estimate(*Plain) < C.estimate(*Rival))
     Rival = Plain;
   if ((Exact && Lasting && !pays(*Exact, *Lasting)) || !offer(Exact))
     offer(Lasting);
 }
 
+static bool canHaveVersions(const Contest &C) {
+  // The launcher ships only a version that was timed beside nvcc's code.
+  return options::TriesFacts && !C.Held.Exact.empty() &&
+         (!C.Kernel.IsBuiltWithNvcc || !C.Kernel.NvccCode.empty());
+}
+
+std::vector<Recipe> tune::getFirstVersions(const Contest &C,
+                                           const Recipe &Plain) {
+  if (!canHaveVersions(C))
+    return {};
+  const std::vector<Recipe> Recipes = getRecipes(C.Kernel, Plain);
+  std::vector<Recipe> Versions = withFacts(Recipes, C.Held.Exact);
+  append_range(Versions, withFacts(Recipes, C.Held.Lasting));
+  return Versions;
+}
+
 void tune::searchVersions(Contest &C, const Trial &Plain, PausedLaunch &Launch,
                           Referee &Judge, Workshop &Tools) {
-  // The launcher ships only a version that was timed beside nvcc's code.
-  if (!C.Held.Exact.empty() &&
-      (!C.Kernel.IsBuiltWithNvcc || !C.Kernel.NvccCode.empty()))
+  if (canHaveVersions(C))
     VersionSearch(C, Plain, Launch, Judge, Tools).run();
 }

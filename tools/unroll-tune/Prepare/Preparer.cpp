@@ -9,14 +9,12 @@
 #include "NvccCode.h"
 #include "Parameters.h"
 #include "common/Clang/KernelBitcode.h"
-#include "common/Nvcc/NvccPtx.h"
 #include "common/Ptx/KernelPtx.h"
 #include "common/Splice/Splice.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/ThreadPool.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
@@ -33,26 +31,22 @@ static constexpr size_t LeastCandidates = 10;
 static constexpr size_t MostCodeBytes = 1 << 18;
 
 /// Does \p Work for 0 to \p Count in parallel, and shows how far it is.
-static void forEach(size_t Count, StringRef Label,
-                    function_ref<void(size_t)> Work) {
+void Preparer::forEach(size_t Count, StringRef Label,
+                       function_ref<void(size_t)> Work) {
   const bool IsLive = !Label.empty() && sys::Process::StandardErrIsDisplayed();
   if (Count && !Label.empty())
     progress() << Label << ": " << (IsLive ? "0 of " : "") << Count
                << (IsLive ? "\r" : "\n");
-  std::mutex Mutex;
   size_t Done = 0;
   Progress Meter(Label.str(), Count);
-  DefaultThreadPool Pool(hardware_concurrency(options::Threads));
-  for (size_t I = 0; I < Count; ++I)
-    Pool.async([&, I] {
-      Work(I);
-      const std::scoped_lock Lock(Mutex);
-      Meter.advance();
-      if (++Done; IsLive)
-        progress() << Label << ": " << Done << " of " << Count
-                   << (Done < Count ? "\r" : "\n");
-    });
-  Pool.wait();
+  Cores.forEach(Count, [&](size_t I) {
+    Work(I);
+    const std::scoped_lock Lock(Mutex);
+    Meter.advance();
+    if (++Done; IsLive)
+      progress() << Label << ": " << Done << " of " << Count
+                 << (Done < Count ? "\r" : "\n");
+  });
 }
 
 std::string Preparer::createFile(StringRef Extension) {
@@ -63,14 +57,13 @@ std::string Preparer::createFile(StringRef Extension) {
 Error Preparer::parse(KernelCompiler &Clang, std::vector<Unit> &Into) {
   tools::Job &J = Clang.J;
   const bool IsParsed = J.Source == tools::Language::IR;
-  const std::string Bitcode = createFile("bc");
+  std::string Bitcode = J.File;
   if (!IsParsed)
-    if (Error Err = Clang.parse(Bitcode, /*WithPlugin=*/true))
+    if (Error Err = Sources.parse(J).moveInto(Bitcode))
       return Err;
   LLVMContext Context, StockContext;
   std::unique_ptr<Module> M, Stock;
-  if (Error Err =
-          tools::readModule(IsParsed ? J.File : Bitcode, Context).moveInto(M))
+  if (Error Err = tools::readModule(Bitcode, Context).moveInto(M))
     return Err;
   const std::vector<const Function *> Kernels = tools::getKernels(*M);
   if (IsParsed && !Kernels.empty()) {
@@ -82,6 +75,7 @@ Error Preparer::parse(KernelCompiler &Clang, std::vector<Unit> &Into) {
       return createStringError("this is not code for an NVIDIA GPU");
   }
   if (!IsParsed && hasMarkers(*M)) {
+    Bitcode = createFile("bc");
     if (Error Err = Clang.parse(Bitcode, /*WithPlugin=*/false))
       return Err;
     if (Error Err = tools::readModule(Bitcode, StockContext).moveInto(Stock))
@@ -175,16 +169,20 @@ void Preparer::addNvccCode(PreparedKernel &K, const tools::PtxModule &Nvcc) {
   }
 }
 
-/// Nothing, with a warning, if nvcc gives none that the launcher could use.
-std::optional<tools::PtxModule> Preparer::runNvcc(const tools::Job &J) {
-  Expected<tools::PtxModule> Code = tools::compileWithNvcc(J);
-  if (Code)
-    return std::move(*Code);
+/// Does so for each kernel of one file.
+void Preparer::addNvccCode(const KernelCompiler &Clang) {
+  const std::vector<PreparedKernel *> Kernels = getKernels(Clang);
+  if (Clang.J.Nvcc.empty() || Kernels.empty())
+    return;
+  auto Nvcc = Sources.runNvcc(Clang.J);
   const std::scoped_lock Lock(Mutex);
-  warning() << "unroll-nvcc may not be able to swap the kernels of '" << J.File
-            << "', and no facts or options are tried: "
-            << toString(Code.takeError()) << '\n';
-  return std::nullopt;
+  if (!Nvcc)
+    warning() << "unroll-nvcc may not be able to swap the kernels of '"
+              << Clang.J.File << "', and no facts or options are tried: "
+              << toString(Nvcc.takeError()) << '\n';
+  else
+    for (PreparedKernel *K : Kernels)
+      addNvccCode(*K, **Nvcc);
 }
 
 static tools::Arguments getFlagsToListLoops(const std::string &Path) {
@@ -275,29 +273,28 @@ Error Preparer::compile(Unit &U, size_t Index) {
   return store(U, Index, *PTX);
 }
 
-/// Compiles each candidate that has no code, and drops those that fail.
-void Preparer::compileAll(std::vector<Unit> &Some, StringRef Label) {
+/// Compiles each candidate that is due, and drops those that fail.
+void Preparer::compileAll(StringRef Label) {
+  const auto IsDue = [&](const Candidate &C) {
+    return C.Code.empty() && (!S.DefersCandidates || !C.Name.empty());
+  };
   std::vector<std::pair<Unit *, size_t>> Tasks;
-  for (Unit &U : Some)
+  for (Unit &U : Units)
     if (any_of(U.Kernels, [](const auto &K) { return K.Skipped.empty(); }))
       for (const auto [Index, C] : enumerate(U.Kernels.front().Candidates))
-        if (C.Code.empty())
+        if (IsDue(C))
           Tasks.emplace_back(&U, Index);
   forEach(Tasks.size(), Label, [&](size_t I) {
     const auto [U, Index] = Tasks[I];
-    Error Err = compile(*U, Index);
-    if (!Err)
-      return;
-    const std::scoped_lock Lock(Mutex);
-    const PreparedKernel &K = U->Kernels.front();
-    const std::string &Name = K.Candidates[Index].Name;
-    warning() << (Name.empty() ? "a candidate" : "the " + Name + " build")
-              << " of " << getShortName(K.Symbol) << " is left out: "
-              << StringRef(toString(std::move(Err))).split('\n').first << '\n';
+    if (Error Err = compile(*U, Index)) {
+      const std::scoped_lock Lock(Mutex);
+      const PreparedKernel &K = U->Kernels.front();
+      warnOfLeftOut(K, K.Candidates[Index], toString(std::move(Err)));
+    }
   });
-  for (Unit &U : Some)
+  for (Unit &U : Units)
     for (PreparedKernel &K : U.Kernels)
-      erase_if(K.Candidates, [](const Candidate &C) { return C.Code.empty(); });
+      erase_if(K.Candidates, IsDue);
 }
 
 Error Preparer::prepare(ArrayRef<tools::Job> Jobs) {
@@ -305,13 +302,12 @@ Error Preparer::prepare(ArrayRef<tools::Job> Jobs) {
   if (const auto Failure = sys::fs::create_directories(Folder.getCodePath("")))
     return createFileError(Folder.Directory, Failure);
 
-  std::vector<KernelCompiler *> Sources;
   for (const tools::Job &J : Jobs)
-    Sources.push_back(&Compilers.emplace_back(Tools, J));
+    Compilers.emplace_back(Tools, J);
   std::vector<std::vector<Unit>> Parsed(Jobs.size());
   size_t Failures = 0;
   forEach(Jobs.size(), "files to parse", [&](size_t I) {
-    if (Error Err = parse(*Sources[I], Parsed[I])) {
+    if (Error Err = parse(Compilers[I], Parsed[I])) {
       const std::scoped_lock Lock(Mutex);
       ++Failures;
       warning() << "'" << Jobs[I].File << "' is left out:\n"
@@ -324,11 +320,9 @@ Error Preparer::prepare(ArrayRef<tools::Job> Jobs) {
     std::move(OfFile.begin(), OfFile.end(), std::back_inserter(Units));
 
   // nvcc is slow, so it runs beside clang.
-  std::vector<std::optional<tools::PtxModule>> OfNvcc(Sources.size());
-  DefaultThreadPool NvccRuns(hardware_concurrency(options::Threads));
-  for (size_t I = 0; I < Sources.size(); ++I)
-    if (!Sources[I]->J.Nvcc.empty() && !getKernels(*Sources[I]).empty())
-      NvccRuns.async([&, I] { OfNvcc[I] = runNvcc(Sources[I]->J); });
+  for (const KernelCompiler &Clang : Compilers)
+    if (!getKernels(Clang).empty())
+      Sources.anticipateNvcc(Clang.J);
 
   forEach(Units.size(), "kernels to look at", [&](size_t I) {
     if (Units[I].Bitcode.empty())
@@ -340,13 +334,9 @@ Error Preparer::prepare(ArrayRef<tools::Job> Jobs) {
             ("it does not compile: " + StringRef(Log).split('\n').first).str();
     }
   });
-  compileAll(Units, "candidates to compile");
-  NvccRuns.wait();
-  for (const auto [Clang, Nvcc] : zip(Sources, OfNvcc))
-    for (PreparedKernel *K : getKernels(*Clang))
-      if (Nvcc)
-        addNvccCode(*K, *Nvcc);
-  compileAll(Units, "");
+  compileAll(S.DefersCandidates ? "" : "candidates to compile");
+  forEach(Compilers.size(), "", [&](size_t I) { addNvccCode(Compilers[I]); });
+  compileAll("");
   for (Unit &U : Units)
     for (PreparedKernel &K : U.Kernels) {
       if (K.Skipped.empty() && K.getStock().Name != "stock")
@@ -381,13 +371,12 @@ std::vector<TunableLoop> Preparer::findLoops(const PreparedKernel &K,
   return Records ? withLongestTrips(K.Loops, *Records) : K.Loops;
 }
 
-std::vector<Candidate> Preparer::compileMore(const PreparedKernel &K,
-                                             ArrayRef<Recipe> Wanted) {
-  std::vector<Unit> Copy = {findUnit(K)};
-  std::vector<Candidate> &New = Copy.front().Kernels.front().Candidates;
-  New.clear();
-  for (const Recipe &R : Wanted)
-    New.push_back({R});
-  compileAll(Copy, "");
-  return New;
+Expected<Candidate> Preparer::compileMore(const PreparedKernel &K,
+                                          const Recipe &R) {
+  Unit Copy = findUnit(K);
+  std::vector<Candidate> &New = Copy.Kernels.front().Candidates;
+  New = {{R}};
+  if (Error Err = compile(Copy, 0))
+    return Err;
+  return New.front();
 }

@@ -3,11 +3,11 @@
 #ifndef CONVERGENTUNROLL_UNROLL_TUNE_PREPARE_PREPARER_H
 #define CONVERGENTUNROLL_UNROLL_TUNE_PREPARE_PREPARER_H
 
+#include "FrontEnds.h"
 #include "Measure/Workshop.h"
 #include "NamedBuild.h"
 #include "common/Clang/KernelCompiler.h"
-#include "common/Ptx/PtxModule.h"
-#include <list>
+#include <deque>
 #include <mutex>
 
 namespace convergent_unroll::tune {
@@ -22,17 +22,24 @@ public:
     /// Whether versions will be tried, from which a kernel without a loop can
     /// gain too.
     bool ExpectsFacts = false;
+    /// Whether the search will compile the candidates that have no name, as it
+    /// needs them.
+    bool DefersCandidates = false;
   };
 
-  Preparer(const tools::Toolchain &Tools, Prepared &Folder, Settings S)
-      : Tools(Tools), Folder(Folder), S(std::move(S)) {}
+  Preparer(const tools::Toolchain &Tools, Prepared &Folder, Workers &Cores,
+           Settings S)
+      : Tools(Tools), Folder(Folder), Cores(Cores), S(std::move(S)),
+        Sources(Tools, Cores) {}
 
+  /// Begins on files that will most likely be prepared.
+  void anticipate(llvm::ArrayRef<tools::Job> Jobs) { Sources.anticipate(Jobs); }
   /// A file that does not compile gets a warning, and is an error only if no
   /// file does.
   llvm::Error prepare(llvm::ArrayRef<tools::Job> Jobs);
 
-  std::vector<Candidate> compileMore(const PreparedKernel &K,
-                                     llvm::ArrayRef<Recipe> Wanted) override;
+  llvm::Expected<Candidate> compileMore(const PreparedKernel &K,
+                                        const Recipe &R) override;
   std::vector<TunableLoop> findLoops(const PreparedKernel &K,
                                      const LaunchFacts &Facts) override;
 
@@ -46,21 +53,25 @@ private:
     size_t MostBytes = 0;
   };
 
+  void forEach(size_t Count, llvm::StringRef Label,
+               llvm::function_ref<void(size_t)> Work);
   std::string createFile(llvm::StringRef Extension);
   llvm::Error parse(tools::KernelCompiler &Clang, std::vector<Unit> &Into);
   llvm::Error survey(Unit &U);
   const Unit &findUnit(const PreparedKernel &K) const;
   std::vector<PreparedKernel *> getKernels(const tools::KernelCompiler &Clang);
   void addNvccCode(PreparedKernel &K, const tools::PtxModule &Nvcc);
-  std::optional<tools::PtxModule> runNvcc(const tools::Job &J);
+  void addNvccCode(const tools::KernelCompiler &Clang);
   llvm::Error store(Unit &U, size_t Index, llvm::StringRef PTX) const;
   llvm::Error compile(Unit &U, size_t Index);
-  void compileAll(std::vector<Unit> &Some, llvm::StringRef Label);
+  void compileAll(llvm::StringRef Label);
 
   const tools::Toolchain &Tools;
   Prepared &Folder;
+  Workers &Cores;
   Settings S;
-  std::list<tools::KernelCompiler> Compilers;
+  FrontEnds Sources;
+  std::deque<tools::KernelCompiler> Compilers;
   std::vector<Unit> Units;
   std::mutex Mutex;
   tools::Scratch Files;
