@@ -18,11 +18,14 @@ using namespace llvm;
 using namespace convergent_unroll;
 using namespace convergent_unroll::tools;
 
-static Arguments getEnvironment(StringRef TemporaryDirectory) {
-  Arguments Variables = {("TMPDIR=" + TemporaryDirectory).str()};
+Arguments
+tools::getEnvironmentWith(const std::map<StringRef, std::string> &Values) {
+  Arguments Variables;
   for (char **Variable = environ; *Variable; ++Variable)
-    if (!StringRef(*Variable).starts_with("TMPDIR="))
+    if (!Values.count(StringRef(*Variable).split('=').first))
       Variables.emplace_back(*Variable);
+  for (const auto &[Name, Value] : Values)
+    Variables.push_back((Name + "=" + Value).str());
   return Variables;
 }
 
@@ -73,8 +76,9 @@ static ProcessResult run(const Arguments &Command, std::optional<Limits> Limit,
                          StringRef Directory, const std::string &Log) {
   Scratch Files;
   ProcessResult Result;
-  const ErrorOr<pid_t> Child = spawn(
-      Command, getEnvironment(Files.createDirectory()), Directory.str(), Log);
+  const ErrorOr<pid_t> Child =
+      spawn(Command, getEnvironmentWith({{"TMPDIR", Files.createDirectory()}}),
+            Directory.str(), Log);
   if (!Child) {
     Result.Log =
         "cannot run '" + Command[0] + "': " + Child.getError().message() + '\n';

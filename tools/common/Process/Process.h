@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/StringRef.h"
 #include <chrono>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -41,6 +42,10 @@ ProcessResult runProcessUncaptured(const Arguments &Command);
 
 /// The line of a compiler's \p Log that best says what went wrong.
 llvm::StringRef getFirstError(llvm::StringRef Log);
+
+/// This process's environment as `NAME=VALUE`, with \p Values set.
+Arguments
+getEnvironmentWith(const std::map<llvm::StringRef, std::string> &Values);
 
 } // namespace convergent_unroll::tools
 

@@ -29,14 +29,17 @@ Error Program::start(bool TakesProfile, StringRef SocketName) {
   if (!Path || !sys::fs::can_execute(*Path))
     return createStringError("cannot run '" + getName() + "'");
 
-  setenv("CUDA_INJECTION64_PATH", makeAbsolute(Library).c_str(), 1);
-  setenv(SocketVariable, SocketName.str().c_str(), 1);
+  // Other threads are starting compilers, so this process's own must not
+  // change.
+  std::map<StringRef, std::string> Added = {
+      {"CUDA_INJECTION64_PATH", makeAbsolute(Library)},
+      {SocketVariable, SocketName.str()}};
   if (TakesProfile)
-    setenv(ProfileVariable, "1", 1);
-  else
-    unsetenv(ProfileVariable);
+    Added[ProfileVariable] = "1";
   if (!options::Lock.empty())
-    setenv(LockVariable, makeAbsolute(options::Lock).c_str(), 1);
+    Added[LockVariable] = makeAbsolute(options::Lock);
+  const tools::Arguments Variables = tools::getEnvironmentWith(Added);
+  const SmallVector<StringRef> Environment(Variables.begin(), Variables.end());
 
   const std::optional<std::string> InputPath = Input.beginRun();
   const std::optional<StringRef> Streams[] = {InputPath, {}, {}};
@@ -45,13 +48,9 @@ Error Program::start(bool TakesProfile, StringRef SocketName) {
   const SmallVector<StringRef> Words(Command.begin(), Command.end());
   std::string Problem;
   tools::Cleanup Pending;
-  Child = sys::ExecuteNoWait(*Path, Words, std::nullopt, Streams, 0, &Problem,
+  Child = sys::ExecuteNoWait(*Path, Words, Environment, Streams, 0, &Problem,
                              nullptr, nullptr, /*DetachProcess=*/true)
               .Pid;
-  // A build that is run afterwards is not to be measured.
-  for (const char *Name :
-       {"CUDA_INJECTION64_PATH", SocketVariable, ProfileVariable, LockVariable})
-    unsetenv(Name);
   if (!Child)
     return createStringError("cannot run '" + getName() + "': " + Problem);
   Input.startFeeding();

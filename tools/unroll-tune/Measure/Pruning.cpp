@@ -1,7 +1,7 @@
 //===- Pruning.cpp - Gives up facts one by one ----------------------------===//
 
 #include "Pruning.h"
-#include <deque>
+#include <queue>
 
 using namespace llvm;
 using namespace convergent_unroll;
@@ -87,18 +87,25 @@ Pruning::getProposalAfter(const std::vector<bool> &Given) const {
 }
 
 std::vector<LaunchFacts> Pruning::foresee(size_t Count) const {
+  // Some kernels need nearly every fact and some nearly none, so the answers so
+  // far are a guide to the next.
+  const double ChanceOfYes =
+      (count(Answers, true) + 1.0) / (Answers.size() + 2);
+  std::priority_queue<std::pair<double, std::vector<bool>>> Futures;
+  const auto Branch = [&](double Chance, std::vector<bool> Given) {
+    Given.push_back(true);
+    Futures.emplace(Chance * ChanceOfYes, Given);
+    Given.back() = false;
+    Futures.emplace(Chance * (1 - ChanceOfYes), Given);
+  };
   std::vector<LaunchFacts> Proposals;
-  for (std::deque<std::vector<bool>> Open = {Answers}; !Open.empty();
-       Open.pop_front())
-    for (const bool IsAccepted : {true, false}) {
-      if (Proposals.size() == Count)
-        return Proposals;
-      std::vector<bool> Given = Open.front();
-      Given.push_back(IsAccepted);
-      if (std::optional<LaunchFacts> Next = getProposalAfter(Given)) {
-        Proposals.push_back(std::move(*Next));
-        Open.push_back(std::move(Given));
-      }
+  for (Branch(1, Answers); !Futures.empty() && Proposals.size() < Count;) {
+    const auto [Chance, Given] = Futures.top();
+    Futures.pop();
+    if (std::optional<LaunchFacts> Next = getProposalAfter(Given)) {
+      Proposals.push_back(std::move(*Next));
+      Branch(Chance, Given);
     }
+  }
   return Proposals;
 }

@@ -21,7 +21,7 @@ public:
     return getProposalAfter(Answers);
   }
   void answer(bool IsAccepted) { Answers.push_back(IsAccepted); }
-  /// Up to \p Count proposals that may follow this one, the nearest first.
+  /// Up to \p Count proposals that may follow this one, the likeliest first.
   std::vector<LaunchFacts> foresee(size_t Count) const;
 
 private:
