@@ -63,7 +63,18 @@ __global__ void reads_clock(const float *in, long long *out, int n) {
 template <int Kind> __global__ void memory(const float *in, float *out, int n) {
   SUM(in) out[threadIdx.x] += sum;
 }
-enum { Managed, Host, Pool, Graph, Late, Cooperative, Shapes, Threads };
+enum {
+  Managed,
+  Host,
+  Pool,
+  Graph,
+  Late,
+  Cooperative,
+  Shapes,
+  Threads,
+  Beside,
+  Child
+};
 // It counts its launches, so that one too many shows.
 __device__ int fills;
 __global__ void fill(float *to) {
@@ -160,6 +171,29 @@ int main() {
   cudaGraphLaunch(runnable, stream);
   expect("updated graph", other, 3 * each);
   expect("late", out, 1.5 * each);
+
+  // A kernel is first launched while another stream is captured. The graph gets
+  // a node that would trap but is switched off, and after it a child graph.
+  cudaStream_t beside;
+  cudaStreamCreateWithFlags(&beside, cudaStreamNonBlocking);
+  cudaGraph_t child;
+  cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+  memory<Child><<<1, threads, 0, stream>>>(made, other, n);
+  memory<Beside><<<1, threads, 0, beside>>>(in, out, n);
+  cudaStreamEndCapture(stream, &child);
+  memory<Beside><<<1, threads, 0, beside>>>(in, out, n);
+  expect("beside a capture", out, 2 * each);
+  cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+  fill<<<n / threads, threads, 0, stream>>>(nullptr);
+  cudaStreamEndCapture(stream, &graph);
+  cudaGraphNode_t faulty, nested;
+  size_t one = 1;
+  cudaGraphGetNodes(graph, &faulty, &one);
+  cudaGraphAddChildGraphNode(&nested, graph, &faulty, 1, child);
+  cudaGraphInstantiate(&runnable, graph, 0);
+  cudaGraphNodeSetEnabled(runnable, faulty, 0);
+  cudaGraphLaunch(runnable, stream);
+  expect("child graph", other, 3 * each);
 
   int size = n;
   void *parameters[] = {&in, &out, &size};

@@ -288,8 +288,9 @@ Error Session::runUntilMeasured() {
     if (!HasAdvanced)
       for (Contest &C : make_second_range(Contests))
         if (!C.isOver())
-          C.Skipped = "the program did not make the same launches again; try "
-                      "--first-launch";
+          C.Skipped =
+              "the program did not make the same launches again, or made them "
+              "only while it captured a graph; try --first-launch";
     if (!restartWithoutGraphs() && !HasAdvanced)
       break;
   }

@@ -161,8 +161,8 @@ static void noteValues(const Launch &L, LaunchValues &Values) {
       {{"event", "values"}, {"symbol", L.Symbol}, {"bytes", std::move(Items)}});
 }
 
-/// \p Before holds the steps of its graph that come ahead of \p L. The caller
-/// holds the agent's mutex.
+/// \p Before holds the steps of its graph that come ahead of \p L. The callers
+/// of this and beforeGraph() hold the agent's mutex.
 static void beforeLaunch(const Launch &L, ArrayRef<GraphStep> Before) {
   const auto [Entry, IsNew] = Self->Kernels.try_emplace(L.Symbol);
   KernelLaunches &K = Entry->second;
@@ -179,9 +179,13 @@ static void beforeLaunch(const Launch &L, ArrayRef<GraphStep> Before) {
     return;
 
   const int64_t Index = K.Seen[L.Size]++;
+  // A replay would spoil a capture on another stream, so a later launch of this
+  // shape stands in.
+  if (Self->Program.isCapturing())
+    return;
   const auto Match = find_if(K.Wanted, [&](const Message &M) {
     return !M.get("shape") ||
-           (M.shape() == L.Size && M.number("index") == Index);
+           (M.shape() == L.Size && M.number("index") <= Index);
   });
   if (Match == K.Wanted.end())
     return;
@@ -199,7 +203,6 @@ static void beforeLaunch(const Launch &L, ArrayRef<GraphStep> Before) {
 }
 
 static void beforeGraph(CUgraphExec Executable) {
-  const std::scoped_lock Lock(Self->Mutex);
   const GraphSteps Steps = Self->Executables.getSteps(Executable);
   for (const auto [Index, Step] : enumerate(Steps)) {
     if (const auto *L = std::get_if<Launch>(&Step.Work))
@@ -213,18 +216,18 @@ static void beforeGraph(CUgraphExec Executable) {
 
 /// Says whether the call starts kernels.
 static bool beforeCall(CUpti_CallbackId Id, const CUpti_CallbackData &Call) {
-  if (Id == CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch ||
-      Id == CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch_ptsz) {
-    if (!Self->Program.isCapturing())
-      beforeGraph(getParameters<cuGraphLaunch_params>(Call).hGraph);
-    return !Self->Program.isCapturing();
-  }
-  // A launch that is captured comes again when its graph is launched.
-  if (!Launch::isMadeBy(Id) || Self->Program.isCapturing())
+  const bool IsGraph = Id == CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch ||
+                       Id == CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch_ptsz;
+  if (!IsGraph && !Launch::isMadeBy(Id))
     return false;
   // Reading the launch may load its code, which must wait for a replay to end.
   const std::scoped_lock Lock(Self->Mutex);
-  if (const std::optional<Launch> L = Launch::ofCall(Id, Call))
+  // A launch that is captured comes again when its graph is launched.
+  if (Self->Program.isCapturing() && Launch::isCaptured(Id, Call))
+    return false;
+  if (IsGraph)
+    beforeGraph(getParameters<cuGraphLaunch_params>(Call).hGraph);
+  else if (const std::optional<Launch> L = Launch::ofCall(Id, Call))
     beforeLaunch(*L, {});
   return true;
 }
@@ -235,7 +238,8 @@ static void onDriverCall(CUpti_CallbackId Id, const CUpti_CallbackData &Call) {
       return;
     const bool StartsKernels = beforeCall(Id, Call);
     Self->DriverCalls.lock_shared();
-    if (StartsKernels && !Self->LockPath.empty())
+    if (StartsKernels && !Self->LockPath.empty() &&
+        !Self->Program.isCapturing())
       Turn = new FileLock(Self->LockPath);
     return;
   }

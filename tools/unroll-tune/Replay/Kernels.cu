@@ -99,3 +99,23 @@ KERNEL void compare(const void *A, const void *B, Word Count, Word NumberBytes,
     compareNumbers<float>(static_cast<const unsigned *>(A),
                           static_cast<const unsigned *>(B), Count, Most);
 }
+
+template <class Number>
+ON_GPU static void encloseNumbers(const void *Numbers, void *Lowest,
+                                  void *Highest, Word Count) {
+  for (Word I = getThread(); I < Count; I += getThreadCount()) {
+    const Number X = static_cast<const Number *>(Numbers)[I];
+    if (Number &Low = static_cast<Number *>(Lowest)[I]; X < Low)
+      Low = X;
+    if (Number &High = static_cast<Number *>(Highest)[I]; X > High)
+      High = X;
+  }
+}
+
+KERNEL void enclose(const void *Numbers, void *Lowest, void *Highest,
+                    Word Count, Word NumberBytes) {
+  if (NumberBytes == sizeof(double))
+    encloseNumbers<double>(Numbers, Lowest, Highest, Count);
+  else
+    encloseNumbers<float>(Numbers, Lowest, Highest, Count);
+}

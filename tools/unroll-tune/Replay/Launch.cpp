@@ -77,6 +77,39 @@ bool Launch::isMadeBy(CUpti_CallbackId Id) {
       Id);
 }
 
+static CUstream getStream(CUpti_CallbackId Id, const CUpti_CallbackData &Call) {
+  switch (Id) {
+  case CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel:
+  case CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel_ptsz:
+    return getParameters<cuLaunchKernel_params>(Call).hStream;
+  case CUPTI_DRIVER_TRACE_CBID_cuLaunchCooperativeKernel:
+  case CUPTI_DRIVER_TRACE_CBID_cuLaunchCooperativeKernel_ptsz:
+    return getParameters<cuLaunchCooperativeKernel_params>(Call).hStream;
+  case CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch:
+  case CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch_ptsz:
+    return getParameters<cuGraphLaunch_params>(Call).hStream;
+  default:
+    const auto &P = getParameters<cuLaunchKernelEx_params>(Call);
+    return P.config ? P.config->hStream : nullptr;
+  }
+}
+
+bool Launch::isCaptured(CUpti_CallbackId Id, const CUpti_CallbackData &Call) {
+  CUstream Stream = getStream(Id, Call);
+  // In these calls, no stream means the thread's own.
+  if (!Stream && is_contained<CUpti_CallbackId>(
+                     {CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel_ptsz,
+                      CUPTI_DRIVER_TRACE_CBID_cuLaunchCooperativeKernel_ptsz,
+                      CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx_ptsz,
+                      CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch_ptsz},
+                     Id))
+    Stream = CU_STREAM_PER_THREAD;
+  // If the question fails, so will the launch.
+  CUstreamCaptureStatus Status = CU_STREAM_CAPTURE_STATUS_NONE;
+  return cuStreamIsCapturing(Stream, &Status) ||
+         Status != CU_STREAM_CAPTURE_STATUS_NONE;
+}
+
 std::optional<Launch> Launch::ofCall(CUpti_CallbackId Id,
                                      const CUpti_CallbackData &Call) {
   switch (Id) {

@@ -27,6 +27,9 @@ struct Launch {
 
   /// Whether the driver's function \p Id launches a kernel.
   static bool isMadeBy(CUpti_CallbackId Id);
+  /// Whether such a call, or the launch of a graph, only adds to a graph that
+  /// is being captured.
+  static bool isCaptured(CUpti_CallbackId Id, const CUpti_CallbackData &Call);
   /// The launch that such a call is about to make, unless it is bound to fail.
   static std::optional<Launch> ofCall(CUpti_CallbackId Id,
                                       const CUpti_CallbackData &Call);

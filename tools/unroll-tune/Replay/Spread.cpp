@@ -7,14 +7,13 @@ using namespace llvm;
 using namespace convergent_unroll;
 using namespace convergent_unroll::tune;
 
-/// The runs lie on both sides of the first, so two of them can be twice as far
-/// apart as the farthest is from it.
-static constexpr double Sides = 2;
+static Error copyApart(const Region &From, Buffer &To) {
+  TRY(Buffer::allocateApart(From.Bytes).moveInto(To));
+  return toError(cuMemcpyDtoD(To->Start, From.Start, From.Bytes));
+}
 
 Error Spread::keep(size_t Index, const Region &Result) {
-  Buffer &First = Samples[Index].First;
-  TRY(Buffer::allocateApart(Result.Bytes).moveInto(First));
-  return toError(cuMemcpyDtoD(First->Start, Result.Start, Result.Bytes));
+  return copyApart(Result, Samples[Index].First);
 }
 
 Error Spread::widen(size_t Index, const Region &Result) {
@@ -23,22 +22,32 @@ Error Spread::widen(size_t Index, const Region &Result) {
   IsBounded &= Found != Samples.end();
   if (!IsBounded)
     return Error::success();
-  auto &[First, Farthest] = Found->second;
-  Distance Now;
-  TRY(Bench.compare(Result, *First, NumberBytes).moveInto(Now));
-  Farthest = {std::max(Farthest.Absolute, Now.Absolute),
-              std::max(Farthest.Relative, Now.Relative)};
-  IsBounded = std::isfinite(Farthest.Absolute);
-  return Error::success();
+  Sample &S = Found->second;
+  Distance FromFirst;
+  TRY(Bench.compare(Result, *S.First, NumberBytes).moveInto(FromFirst));
+  IsBounded = std::isfinite(FromFirst.Absolute);
+  if (!IsBounded)
+    return Error::success();
+  // A buffer is longer than what it holds.
+  const auto Trim = [&](const Buffer &B) {
+    return Region{B->Start, Result.Bytes};
+  };
+  if (!S.Lowest->Bytes) {
+    TRY(copyApart(Trim(S.First), S.Lowest));
+    TRY(copyApart(Trim(S.First), S.Highest));
+  }
+  TRY(Bench.enclose(Result, *S.Lowest, *S.Highest, NumberBytes));
+  return Bench.compare(Trim(S.Lowest), *S.Highest, NumberBytes)
+      .moveInto(S.Widest);
 }
 
 Expected<bool> Spread::holds(size_t Index, const Region &Result) {
   const auto Found = Samples.find(Index);
   if (Found == Samples.end())
     return false;
-  const auto &[First, Farthest] = Found->second;
+  const Sample &S = Found->second;
   Distance Now;
-  TRY(Bench.compare(Result, *First, NumberBytes).moveInto(Now));
-  return Farthest.Absolute > 0 && Now.Absolute <= Sides * Farthest.Absolute &&
-         Now.Relative <= Sides * Farthest.Relative;
+  TRY(Bench.compare(Result, *S.First, NumberBytes).moveInto(Now));
+  return S.Widest.Absolute > 0 && Now.Absolute <= S.Widest.Absolute &&
+         Now.Relative <= S.Widest.Relative;
 }

@@ -9,7 +9,7 @@
 namespace convergent_unroll::tune {
 
 /// Floating-point atomics add in another order on each run. This holds one
-/// result of the program's kernel, and how far its other results lay from that.
+/// result of the program's kernel, and how far apart its results have been.
 /// Regions go by their place in a list that is alike for all code.
 class Spread {
 public:
@@ -20,7 +20,8 @@ public:
   llvm::Error keep(size_t Index, const Region &Result);
   /// Takes in a later run of the program's kernel. It differs from the first.
   llvm::Error widen(size_t Index, const Region &Result);
-  /// Whether \p Result could be another run of the program's kernel.
+  /// Whether \p Result is no farther from the first run than two runs have been
+  /// from each other.
   llvm::Expected<bool> holds(size_t Index, const Region &Result);
   /// Whether any run has differed from the first.
   bool isWide() const { return IsWide; }
@@ -30,7 +31,10 @@ public:
 private:
   struct Sample {
     Buffer First;
-    Distance Farthest;
+    /// Of each number, once the region has varied.
+    Buffer Lowest, Highest;
+    /// Between any two runs.
+    Distance Widest;
   };
 
   Workbench &Bench;

@@ -31,6 +31,7 @@ Error Workbench::load(const std::string &PTXPath) {
   TRY(cuModuleLoad(&Module, PTXPath.c_str()));
   TRY(cuModuleGetFunction(&Hash, Module, "hash"));
   TRY(cuModuleGetFunction(&Compare, Module, "compare"));
+  TRY(cuModuleGetFunction(&Enclose, Module, "enclose"));
   TRY(cuModuleGetFunction(&Delay, Module, "delay"));
   TRY(cuEventCreate(&Start, CU_EVENT_DEFAULT));
   return toError(cuEventCreate(&Stop, CU_EVENT_DEFAULT));
@@ -66,6 +67,14 @@ Expected<Distance> Workbench::compare(const Region &A, const Region &B,
   TRY(sweep(Compare, A.Bytes, Parameters.data()));
   TRY(cuMemcpyDtoH(&Result, Scratch->Start, sizeof Result));
   return Result;
+}
+
+Error Workbench::enclose(const Region &Numbers, const Region &Lowest,
+                         const Region &Highest, unsigned NumberBytes) {
+  Word Arguments[] = {Numbers.Start, Lowest.Start, Highest.Start,
+                      Numbers.Bytes / NumberBytes, NumberBytes};
+  auto Parameters = to_vector_of<void *>(make_pointer_range(Arguments));
+  return toError(sweep(Enclose, Numbers.Bytes, Parameters.data()));
 }
 
 Expected<std::vector<Word>> Workbench::hash(ArrayRef<Region> Regions) {

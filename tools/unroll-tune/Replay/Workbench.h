@@ -40,6 +40,11 @@ public:
   llvm::Expected<Distance> compare(const Region &A, const Region &B,
                                    unsigned NumberBytes);
 
+  /// Lowers each number of \p Lowest to that of \p Numbers, and raises each of
+  /// \p Highest.
+  llvm::Error enclose(const Region &Numbers, const Region &Lowest,
+                      const Region &Highest, unsigned NumberBytes);
+
   /// Empties L2, then reads in as many of \p Warm as fit, smallest first.
   llvm::Error setCache(std::vector<Region> Warm);
   /// The microseconds that the work which \p Enqueue starts takes.
@@ -51,7 +56,8 @@ private:
   CUresult addHash(Region R, CUdeviceptr Result) const;
 
   CUmodule Module = nullptr;
-  CUfunction Hash = nullptr, Compare = nullptr, Delay = nullptr;
+  CUfunction Hash = nullptr, Compare = nullptr, Enclose = nullptr,
+             Delay = nullptr;
   CUevent Start = nullptr, Stop = nullptr;
   int Multiprocessors = 0;
   int CacheBytes = 0;

@@ -36,6 +36,7 @@ int *mock::Counter;
 int mock::Counted;
 int mock::ManagedWrites;
 int mock::OutputOffset;
+CUstream mock::Captured;
 static double Now;
 
 template <class T> static T get(void **Parameters, int Index) {
@@ -80,7 +81,11 @@ static double execute(const CUlaunchConfig &Config, CUfunction F, void **P) {
   if (F->Name == "compare")
     compare(get<Bytes>(P, 0), get<Bytes>(P, 1), get<Word>(P, 2),
             get<Word>(P, 3), get<Word *>(P, 4));
-  if (F->Name == "hash" || F->Name == "compare" || F->Name == "delay")
+  if (F->Name == "enclose")
+    enclose(get<Bytes>(P, 0), get<void *>(P, 1), get<void *>(P, 2),
+            get<Word>(P, 3), get<Word>(P, 4));
+  if (F->Name == "hash" || F->Name == "compare" || F->Name == "enclose" ||
+      F->Name == "delay")
     return 0;
 
   const CUdeviceptr Output = get<CUdeviceptr>(P, 1) + OutputOffset;
@@ -113,6 +118,8 @@ static double execute(const CUlaunchConfig &Config, CUfunction F, void **P) {
       reinterpret_cast<int *>(Out)[get<int>(P, 2)] = F->Runs == 3;
     else if (Effect == "jitters")
       Out[7] += F->Runs % 3 * 0x1p-20F;
+    else if (Effect == "wobbles")
+      Out[7] += F->Runs % 2 ? 0 : 0x1p-20F;
     else if (Effect == "counts")
       reinterpret_cast<int *>(Out)[get<int>(P, 2)] = F->Runs;
     else if (Effect == "varies")
@@ -163,6 +170,9 @@ CUresult cuMemAlloc(CUdeviceptr *Start, size_t Bytes) {
   const cuMemAlloc_v2_params Call = {Start, Bytes};
   notify(CUPTI_API_ENTER, CUPTI_DRIVER_TRACE_CBID_cuMemAlloc_v2, &Call);
   *Start = reinterpret_cast<CUdeviceptr>(std::calloc(Bytes, 1));
+  // The tuner's own buffers are the large ones, and each has other rubbish.
+  if (Bytes >= 1 << 20)
+    std::memset(reinterpret_cast<void *>(*Start), 64 + Memory.size(), Bytes);
   Memory[*Start] = {Bytes, CU_MEMORYTYPE_DEVICE, false};
   notify(CUPTI_API_EXIT, CUPTI_DRIVER_TRACE_CBID_cuMemAlloc_v2, &Call);
   return CUDA_SUCCESS;
@@ -239,7 +249,10 @@ CUresult cuDeviceGetAttribute(int *Value, CUdevice_attribute Which, CUdevice) {
 
 static void *toHost(CUdeviceptr P) { return reinterpret_cast<void *>(P); }
 
-CALL(cuCtxSynchronize(), )
+CALL(cuCtxSynchronize(), if (Captured) std::abort())
+CALL(cuStreamIsCapturing(CUstream Stream, CUstreamCaptureStatus *Status),
+     *Status = Stream == Captured ? CU_STREAM_CAPTURE_STATUS_ACTIVE
+                                  : CU_STREAM_CAPTURE_STATUS_NONE)
 CALL(cuDeviceComputeCapability(int *Major, int *Minor, CUdevice),
      (*Major = 8, *Minor = 0))
 CALL(cuCtxGetCurrent(CUcontext *C), *C = Context)

@@ -10,7 +10,7 @@
 // a factor on the time, or one of trap, hang, wrong, integer, rounding, varies,
 // lucky (fast on its first two runs), noisy, fuses (rounds unless its fused
 // multiplies are taken apart), races (wrong on its first run), slips (an
-// integer is off on its third), jitters (as atomics do), counts (an integer that
+// integer is off on its third), jitters (as atomics do), wobbles (the same, but never below its first run), counts (an integer that
 // varies) and second (traps unless another kernel has run before). The stand-in for ptxas leaves
 // PTX as it is, and the program's own code is the word "program". A tilde in
 // PATTERN stands for a space.
@@ -74,6 +74,8 @@ extern int Counted;
 extern int ManagedWrites;
 /// The bytes that a kernel adds to the address of its output.
 extern int OutputOffset;
+/// The stream that is being captured, if any. Waiting for the GPU then aborts.
+extern CUstream Captured;
 
 /// Reports a call of the program's to CUPTI's subscriber.
 void notify(CUpti_ApiCallbackSite Site, CUpti_CallbackId Id,

@@ -10,7 +10,9 @@
 //   lean                       lets its kernels launch blocks of any size
 //   cooperative                makes later launches cooperative
 //   pinned, exported           has another writer count in such memory
-//   capture                    begins to capture a graph
+//   capture                    begins to capture the stream of later launches
+//   beside                     moves later launches to another stream
+//   captured                   ends the capture
 //   graph                      makes later launches nodes of a graph, which runs last
 //   hidden                     the same, each inside a conditional node
 //   clear                      adds a node that zeroes the output
@@ -83,6 +85,7 @@ int main(int Argc, char **Argv) {
   int *UpdatedCount = nullptr;
   // The mock leaves a graph's own copy out, so only a replay could set this.
   float Fetched = 0;
+  CUstream Stream = nullptr;
   CUlaunchAttribute Cooperative = {};
   Cooperative.id = CU_LAUNCH_ATTRIBUTE_COOPERATIVE;
   for (const std::string &Word :
@@ -107,6 +110,12 @@ int main(int Argc, char **Argv) {
       Cooperative.value.cooperative = 1;
     } else if (Word == "capture") {
       report(CUPTI_DRIVER_TRACE_CBID_cuStreamBeginCapture_v2, nullptr);
+      Stream = Captured = CU_STREAM_PER_THREAD;
+    } else if (Word == "beside") {
+      Stream = nullptr;
+    } else if (Word == "captured") {
+      report(CUPTI_DRIVER_TRACE_CBID_cuStreamEndCapture, nullptr);
+      Captured = nullptr;
     } else if (Word == "graph" || Word == "hidden") {
       KernelsBecome = Word == "graph" ? CU_GRAPH_NODE_TYPE_KERNEL
                                       : CU_GRAPH_NODE_TYPE_CONDITIONAL;
@@ -136,7 +145,7 @@ int main(int Argc, char **Argv) {
     } else {
       char Symbol[256];
       unsigned Times = 1;
-      CUlaunchConfig Config = {1, 1, 1, 256, 1, 1, 0, nullptr, &Cooperative, 1};
+      CUlaunchConfig Config = {1, 1, 1, 256, 1, 1, 0, Stream, &Cooperative, 1};
       // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion)
       std::sscanf(Word.c_str(), "%255[^@]@%ux%u", Symbol, &Config.blockDimX,
                   &Times);
