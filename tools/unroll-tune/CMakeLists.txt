@@ -48,12 +48,12 @@ add_executable(unroll-tune
   Build/Timing.cpp
   Prepare/Candidates.cpp
   Prepare/Folder.cpp
-  Prepare/FrontEnds.cpp
   Prepare/KernelCode.cpp
   Prepare/NamedBuild.cpp
   Prepare/NvccCode.cpp
   Prepare/Parameters.cpp
   Prepare/Preparer.cpp
+  Prepare/SourceFile.cpp
 )
 target_link_libraries(unroll-tune PRIVATE
   UnrollTuneMeasure UnrollTuneShared ConvergentUnrollTools LLVM)

@@ -8,6 +8,7 @@
 #include "llvm/Support/Error.h"
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace convergent_unroll {
@@ -29,10 +30,15 @@ struct LaunchFact {
   /// Such as `arg1@8` or `block.x`.
   std::string getSubject() const;
   std::string str() const;
-  bool operator==(const LaunchFact &Other) const {
-    return str() == Other.str();
+  auto getFields() const {
+    return std::tie(Of, Index, Offset, IsMultiple, Number, IsNegative);
   }
-  bool operator<(const LaunchFact &Other) const { return str() < Other.str(); }
+  bool operator==(const LaunchFact &Other) const {
+    return getFields() == Other.getFields();
+  }
+  bool operator<(const LaunchFact &Other) const {
+    return getFields() < Other.getFields();
+  }
 };
 
 using LaunchFacts = std::vector<LaunchFact>;

@@ -9,6 +9,7 @@
 #include "llvm/Support/Error.h"
 #include <cstdint>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace convergent_unroll::tools {
@@ -38,6 +39,14 @@ struct Job {
   /// If the file is built with nvcc, that command, without options files.
   Arguments Nvcc;
 
+  bool operator==(const Job &Other) const {
+    const auto GetFields = [](const Job &J) {
+      return std::tie(J.File, J.Directory, J.Source, J.Arch, J.Triple, J.Flags,
+                      J.PluginOptions, J.LoadsPlugin, J.PtxasFlags, J.Ptxas,
+                      J.Nvcc);
+    };
+    return GetFields(*this) == GetFields(Other);
+  }
   bool offloadsTo(llvm::StringRef Family) const {
     return Source == Language::OpenMP &&
            llvm::StringRef(Arch).starts_with(Family);

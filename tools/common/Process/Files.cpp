@@ -5,6 +5,8 @@
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include <sys/stat.h>
+#include <thread>
 
 using namespace llvm;
 using namespace convergent_unroll;
@@ -123,4 +125,22 @@ std::string tools::getAbsolutePath(StringRef Directory, StringRef Path) {
   [[maybe_unused]] const std::error_code LeftRelative =
       sys::fs::make_absolute(Result);
   return Result.str().str();
+}
+
+static sys::TimePoint<> toTimePoint(const timespec &Time) {
+  return sys::toTimePoint(Time.tv_sec, Time.tv_nsec);
+}
+
+sys::TimePoint<> tools::getFileTimeNow() {
+  const sys::TimePoint<> Now = std::chrono::system_clock::now();
+  for (timespec Coarse = {}; toTimePoint(Coarse) < Now;
+       clock_gettime(CLOCK_REALTIME_COARSE, &Coarse))
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  return Now;
+}
+
+bool tools::hasChangedSince(const std::string &Path, sys::TimePoint<> Time) {
+  struct stat Status = {};
+  return stat(Path.c_str(), &Status) == 0 && S_ISREG(Status.st_mode) &&
+         toTimePoint(Status.st_ctim) >= Time;
 }

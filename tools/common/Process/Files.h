@@ -4,6 +4,7 @@
 #define CONVERGENTUNROLL_TOOLS_COMMON_PROCESS_FILES_H
 
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Chrono.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include <string>
@@ -49,6 +50,13 @@ std::string getAbsolutePath(llvm::StringRef Directory, llvm::StringRef Path);
 
 /// Whether two paths are equal or lead to one file.
 bool isSameFile(llvm::StringRef A, llvm::StringRef B);
+
+/// A time that is after every change to a file so far, and not after any later
+/// one. The file system's clock lags behind the system's.
+llvm::sys::TimePoint<> getFileTimeNow();
+/// Whether the regular file at \p Path was written or put there since \p Time,
+/// whatever time of modification it was given.
+bool hasChangedSince(const std::string &Path, llvm::sys::TimePoint<> Time);
 
 } // namespace convergent_unroll::tools
 

@@ -8,30 +8,11 @@
 #include <fcntl.h>
 #include <filesystem>
 #include <sys/stat.h>
-#include <thread>
 #include <unistd.h>
 
 using namespace llvm;
 using namespace convergent_unroll;
 using namespace convergent_unroll::tune;
-
-static sys::TimePoint<> toTimePoint(const timespec &Time) {
-  return sys::toTimePoint(Time.tv_sec, Time.tv_nsec);
-}
-
-sys::TimePoint<> tune::getFileTimeNow() {
-  const sys::TimePoint<> Now = std::chrono::system_clock::now();
-  for (timespec Coarse = {}; toTimePoint(Coarse) < Now;
-       clock_gettime(CLOCK_REALTIME_COARSE, &Coarse))
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  return Now;
-}
-
-bool tune::hasChangedSince(const std::string &Path, sys::TimePoint<> Time) {
-  struct stat Status = {};
-  return stat(Path.c_str(), &Status) == 0 && S_ISREG(Status.st_mode) &&
-         toTimePoint(Status.st_ctim) >= Time;
-}
 
 static std::optional<sys::TimePoint<>> getModified(const std::string &Path) {
   sys::fs::file_status Status;

@@ -10,13 +10,6 @@
 
 namespace convergent_unroll::tune {
 
-/// A time that is after every change to a file so far, and not after any later
-/// one. The file system's clock lags behind the system's.
-llvm::sys::TimePoint<> getFileTimeNow();
-/// Whether the regular file at \p Path was written or put there since \p Time,
-/// whatever time of modification it was given.
-bool hasChangedSince(const std::string &Path, llvm::sys::TimePoint<> Time);
-
 /// Copies of files, which are put back when this goes or the program is
 /// interrupted, unless the changes are kept.
 class Backup {

@@ -190,7 +190,8 @@ Expected<bool> Rebuild::linkByBuild() {
   if (!Second)
     return Second.takeError();
   const auto IsKept = [&](const std::string &Path) {
-    return sys::fs::exists(Path) && !hasChangedSince(Path, Second->Start);
+    return sys::fs::exists(Path) &&
+           !tools::hasChangedSince(Path, Second->Start);
   };
   const auto IsRemade = [&](const std::string &Path) {
     return any_of(Second->Steps,
@@ -284,8 +285,8 @@ Error Rebuild::deliver(const std::set<std::string> &Written) {
     if (any_of(Namesakes, IsItself))
       erase_if(Namesakes, std::not_fn(IsItself));
     // The build may have made a copy under another name itself.
-    IsDelivered |=
-        Namesakes.empty() && LinkTime && hasChangedSince(Path, *LinkTime);
+    IsDelivered |= Namesakes.empty() && LinkTime &&
+                   tools::hasChangedSince(Path, *LinkTime);
     if (Namesakes.empty())
       continue;
     const std::string &Output = Namesakes.back().second;
@@ -295,7 +296,7 @@ Error Rebuild::deliver(const std::set<std::string> &Written) {
       continue;
     IsDelivered = true;
     if (tools::isSameFile(Output, Path) ||
-        (LinkTime && hasChangedSince(Path, *LinkTime)))
+        (LinkTime && tools::hasChangedSince(Path, *LinkTime)))
       continue;
     progress() << "updating the copy '" << getShortPath(Path) << "'\n";
     if (Error Err = Originals.replace(Path, Output, /*KeepsTime=*/false))
@@ -312,7 +313,7 @@ Error tune::rebuild(const Recording &Build, ArrayRef<const Step *> Chosen,
   // Which files the build wrote can be told only before they are touched.
   std::set<std::string> Written;
   for (const std::string &Path : Loaded)
-    if (hasChangedSince(Path, Build.Start)) {
+    if (tools::hasChangedSince(Path, Build.Start)) {
       if (Error Err = Originals.save(Path))
         return Err;
       Written.insert(Path);

@@ -116,7 +116,7 @@ static void stop(pid_t Leader, StringRef Events, sys::TimePoint<> Start) {
   readEvents(Events, Partial);
   for (const Step &S : Partial.Steps)
     for (const std::string &Path : S.Outputs)
-      if (!S.HasSucceeded && hasChangedSince(Path, Start))
+      if (!S.HasSucceeded && tools::hasChangedSince(Path, Start))
         unlink(Path.c_str());
 }
 
@@ -140,7 +140,7 @@ Expected<Recording> Recording::watch(StringRef Command) {
   const std::string Events = Folder + "/events.json";
   Recording Result;
   Result.Command = Command.str();
-  Result.Start = getFileTimeNow();
+  Result.Start = tools::getFileTimeNow();
 
   // After a hit in ccache no compiler would run. The build gets no input, which
   // is the program's.

@@ -69,7 +69,8 @@ struct Recipe {
 struct Candidate : Recipe {
   /// "stock", "default", a name given to --compare, or else empty.
   std::string Name = "";
-  /// The PTX file's name. Empty until it is compiled.
+  /// The PTX file's name. Empty until it is compiled, and for good if the code
+  /// is too large to be worth trying.
   std::string Code = "";
   /// If that file has nvcc's code behind a version, the one with clang's part.
   std::string ClangsPart = "";

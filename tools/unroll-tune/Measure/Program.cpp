@@ -29,16 +29,13 @@ Error Program::start(bool TakesProfile, StringRef SocketName) {
   if (!Path || !sys::fs::can_execute(*Path))
     return createStringError("cannot run '" + getName() + "'");
 
-  // Other threads are starting compilers, so this process's own must not
-  // change.
-  std::map<StringRef, std::string> Added = {
-      {"CUDA_INJECTION64_PATH", makeAbsolute(Library)},
-      {SocketVariable, SocketName.str()}};
-  if (TakesProfile)
-    Added[ProfileVariable] = "1";
-  if (!options::Lock.empty())
-    Added[LockVariable] = makeAbsolute(options::Lock);
-  const tools::Arguments Variables = tools::getEnvironmentWith(Added);
+  // Other threads read this process's environment, so it must not change.
+  const tools::Arguments Variables = tools::getEnvironmentWith(
+      {{"CUDA_INJECTION64_PATH", makeAbsolute(Library)},
+       {SocketVariable, SocketName.str()},
+       {ProfileVariable, TakesProfile ? "1" : ""},
+       {LockVariable,
+        options::Lock.empty() ? "" : makeAbsolute(options::Lock)}});
   const SmallVector<StringRef> Environment(Variables.begin(), Variables.end());
 
   const std::optional<std::string> InputPath = Input.beginRun();

@@ -365,10 +365,9 @@ Error Session::measure(CandidateCompiler *Clang) {
   for (const std::string &Name : Launched)
     if (Contests.count(Name) && Begun.insert(Name).second)
       anticipate(Contests.at(Name), Tools);
-  Error Failure = runUntilMeasured();
+  if (Error Err = runUntilMeasured())
+    return Err;
   Tools.Cores.abandon();
-  if (Failure)
-    return Failure;
   if (Contests.empty())
     return createStringError("'" + App.getName() +
                              "' spends its time in none of the kernels that "

@@ -22,12 +22,14 @@ public:
 };
 
 /// Makes the code that a search asks for, and with spare cores the code that it
-/// may ask for later. That gets into no contest before it is asked for, so the
-/// number of cores changes how long a search takes, and not what it tries.
+/// may ask for later. That gets into no contest before it is asked for,
+/// so a guess never steers the search.
 class Workshop {
 public:
   Workshop(const Prepared &Folder, Workers &Cores)
       : Folder(Folder), Cores(Cores), Ptxas(Folder, Cores) {}
+  /// Work that runs ahead uses this.
+  ~Workshop() { Cores.abandon(); }
 
   /// Compiles and assembles those of \p Wanted that \p C lacks. \p Likely may
   /// be wanted next, the likeliest first.

@@ -54,13 +54,39 @@ std::string Preparer::createFile(StringRef Extension) {
   return Files.create(Extension);
 }
 
-Error Preparer::parse(KernelCompiler &Clang, std::vector<Unit> &Into) {
+void Preparer::anticipateNvcc(SourceFile &Source) {
+  if (!Source.J.Nvcc.empty() && !std::exchange(Source.IsNvccQueued, true))
+    Cores.addToBacklog(
+        [&Source] { consumeError(Source.runNvcc().takeError()); });
+}
+
+void Preparer::anticipate(ArrayRef<tools::Job> Jobs) {
+  const sys::TimePoint<> Now = tools::getFileTimeNow();
+  for (const tools::Job &J : Jobs)
+    Cores.addToBacklog([&Source = EarlySources.emplace_back(Tools, J, Now)] {
+      consumeError(Source.parse().takeError());
+    });
+  // Most files of a large project turn out to have no kernel that matters.
+  if (2 * Jobs.size() < Cores.size())
+    for (SourceFile &Source : EarlySources)
+      anticipateNvcc(Source);
+}
+
+SourceFile &Preparer::open(const tools::Job &J) {
+  for (SourceFile &Early : EarlySources)
+    if (Early.J == J && Early.isUpToDate())
+      return Early;
+  const std::scoped_lock Lock(Mutex);
+  return LateSources.emplace_back(Tools, J, std::chrono::system_clock::now());
+}
+
+Error Preparer::parse(SourceFile &Source, KernelCompiler &Clang,
+                      std::vector<Unit> &Into) {
   tools::Job &J = Clang.J;
   const bool IsParsed = J.Source == tools::Language::IR;
-  std::string Bitcode = J.File;
-  if (!IsParsed)
-    if (Error Err = Sources.parse(J).moveInto(Bitcode))
-      return Err;
+  std::string Bitcode;
+  if (Error Err = Source.parse().moveInto(Bitcode))
+    return Err;
   LLVMContext Context, StockContext;
   std::unique_ptr<Module> M, Stock;
   if (Error Err = tools::readModule(Bitcode, Context).moveInto(M))
@@ -170,11 +196,11 @@ void Preparer::addNvccCode(PreparedKernel &K, const tools::PtxModule &Nvcc) {
 }
 
 /// Does so for each kernel of one file.
-void Preparer::addNvccCode(const KernelCompiler &Clang) {
+void Preparer::addNvccCode(SourceFile &Source, const KernelCompiler &Clang) {
   const std::vector<PreparedKernel *> Kernels = getKernels(Clang);
   if (Clang.J.Nvcc.empty() || Kernels.empty())
     return;
-  auto Nvcc = Sources.runNvcc(Clang.J);
+  Expected<const tools::PtxModule &> Nvcc = Source.runNvcc();
   const std::scoped_lock Lock(Mutex);
   if (!Nvcc)
     warning() << "unroll-nvcc may not be able to swap the kernels of '"
@@ -182,7 +208,7 @@ void Preparer::addNvccCode(const KernelCompiler &Clang) {
               << toString(Nvcc.takeError()) << '\n';
   else
     for (PreparedKernel *K : Kernels)
-      addNvccCode(*K, **Nvcc);
+      addNvccCode(*K, *Nvcc);
 }
 
 static tools::Arguments getFlagsToListLoops(const std::string &Path) {
@@ -305,9 +331,11 @@ Error Preparer::prepare(ArrayRef<tools::Job> Jobs) {
   for (const tools::Job &J : Jobs)
     Compilers.emplace_back(Tools, J);
   std::vector<std::vector<Unit>> Parsed(Jobs.size());
+  std::vector<SourceFile *> Sources(Jobs.size());
   size_t Failures = 0;
   forEach(Jobs.size(), "files to parse", [&](size_t I) {
-    if (Error Err = parse(Compilers[I], Parsed[I])) {
+    Sources[I] = &open(Jobs[I]);
+    if (Error Err = parse(*Sources[I], Compilers[I], Parsed[I])) {
       const std::scoped_lock Lock(Mutex);
       ++Failures;
       warning() << "'" << Jobs[I].File << "' is left out:\n"
@@ -320,9 +348,9 @@ Error Preparer::prepare(ArrayRef<tools::Job> Jobs) {
     std::move(OfFile.begin(), OfFile.end(), std::back_inserter(Units));
 
   // nvcc is slow, so it runs beside clang.
-  for (const KernelCompiler &Clang : Compilers)
+  for (const auto [Source, Clang] : zip(Sources, Compilers))
     if (!getKernels(Clang).empty())
-      Sources.anticipateNvcc(Clang.J);
+      anticipateNvcc(*Source);
 
   forEach(Units.size(), "kernels to look at", [&](size_t I) {
     if (Units[I].Bitcode.empty())
@@ -335,7 +363,8 @@ Error Preparer::prepare(ArrayRef<tools::Job> Jobs) {
     }
   });
   compileAll(S.DefersCandidates ? "" : "candidates to compile");
-  forEach(Compilers.size(), "", [&](size_t I) { addNvccCode(Compilers[I]); });
+  forEach(Compilers.size(), "",
+          [&](size_t I) { addNvccCode(*Sources[I], Compilers[I]); });
   compileAll("");
   for (Unit &U : Units)
     for (PreparedKernel &K : U.Kernels) {

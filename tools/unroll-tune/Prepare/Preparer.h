@@ -3,9 +3,9 @@
 #ifndef CONVERGENTUNROLL_UNROLL_TUNE_PREPARE_PREPARER_H
 #define CONVERGENTUNROLL_UNROLL_TUNE_PREPARE_PREPARER_H
 
-#include "FrontEnds.h"
 #include "Measure/Workshop.h"
 #include "NamedBuild.h"
+#include "SourceFile.h"
 #include "common/Clang/KernelCompiler.h"
 #include <deque>
 #include <mutex>
@@ -29,11 +29,12 @@ public:
 
   Preparer(const tools::Toolchain &Tools, Prepared &Folder, Workers &Cores,
            Settings S)
-      : Tools(Tools), Folder(Folder), Cores(Cores), S(std::move(S)),
-        Sources(Tools, Cores) {}
+      : Tools(Tools), Folder(Folder), Cores(Cores), S(std::move(S)) {}
+  /// Work that runs ahead uses this.
+  ~Preparer() override { Cores.abandon(); }
 
-  /// Begins on files that will most likely be prepared.
-  void anticipate(llvm::ArrayRef<tools::Job> Jobs) { Sources.anticipate(Jobs); }
+  /// Has spare cores begin on files that will most likely be prepared.
+  void anticipate(llvm::ArrayRef<tools::Job> Jobs);
   /// A file that does not compile gets a warning, and is an error only if no
   /// file does.
   llvm::Error prepare(llvm::ArrayRef<tools::Job> Jobs);
@@ -56,12 +57,15 @@ private:
   void forEach(size_t Count, llvm::StringRef Label,
                llvm::function_ref<void(size_t)> Work);
   std::string createFile(llvm::StringRef Extension);
-  llvm::Error parse(tools::KernelCompiler &Clang, std::vector<Unit> &Into);
+  void anticipateNvcc(SourceFile &Source);
+  SourceFile &open(const tools::Job &J);
+  llvm::Error parse(SourceFile &Source, tools::KernelCompiler &Clang,
+                    std::vector<Unit> &Into);
   llvm::Error survey(Unit &U);
   const Unit &findUnit(const PreparedKernel &K) const;
   std::vector<PreparedKernel *> getKernels(const tools::KernelCompiler &Clang);
   void addNvccCode(PreparedKernel &K, const tools::PtxModule &Nvcc);
-  void addNvccCode(const tools::KernelCompiler &Clang);
+  void addNvccCode(SourceFile &Source, const tools::KernelCompiler &Clang);
   llvm::Error store(Unit &U, size_t Index, llvm::StringRef PTX) const;
   llvm::Error compile(Unit &U, size_t Index);
   void compileAll(llvm::StringRef Label);
@@ -70,7 +74,8 @@ private:
   Prepared &Folder;
   Workers &Cores;
   Settings S;
-  FrontEnds Sources;
+  /// Those that were begun ahead, and those that had to be begun anew.
+  std::deque<SourceFile> EarlySources, LateSources;
   std::deque<tools::KernelCompiler> Compilers;
   std::vector<Unit> Units;
   std::mutex Mutex;

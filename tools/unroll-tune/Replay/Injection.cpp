@@ -35,7 +35,7 @@ struct Agent {
   explicit Agent(int Socket) : Tuner(Socket) {}
 
   const pid_t Process = getpid();
-  const bool IsProfiling = std::getenv(ProfileVariable);
+  const bool IsProfiling = StringRef(std::getenv(ProfileVariable)) == "1";
   const std::string LockPath = StringRef(std::getenv(LockVariable)).str();
   ProgramState Program;
   Graphs Executables;

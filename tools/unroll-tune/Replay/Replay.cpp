@@ -12,6 +12,11 @@ using namespace convergent_unroll::tune;
 static constexpr StringLiteral ProgramCode = "program";
 /// The runs that show how far floating-point atomics move a result.
 static constexpr unsigned SpreadRuns = 8;
+/// So few runs show too narrow a spread for about one correct candidate in ten.
+/// One that is within this many times the spread earns the kernel more runs.
+static constexpr double NearMiss = 2;
+static constexpr unsigned MostExtraRuns = 48;
+static constexpr double MostExtraMicroseconds = 1e6;
 
 Replay::~Replay() {
   Saved.reset();
@@ -75,6 +80,7 @@ Expected<Message> Replay::begin(const Message &Kernel) {
   if (const json::Array *Padded = Kernel.getArray("padded_parameters"))
     for (const json::Value &Index : *Padded)
       PaddedParameters.push_back(Index.getAsInteger().value_or(-1));
+  // Another thread may have begun a capture just before it was held.
   if (Program.isCapturing())
     return createStringError("it is launched while a graph is being captured");
   if (NeedsCheckpoint && Program.sharesMemory())
@@ -210,6 +216,7 @@ Error Replay::restoreAndForget() {
   for (auto &Entry : Codes)
     Entry.second.Result.reset();
   OwnSpread.reset();
+  ExtraMicroseconds = ExtraRuns = 0;
   Bench.release();
   Saved.reset();
   return Error::success();
@@ -263,6 +270,21 @@ Error Replay::keepResult(Code &C) {
   return Error::success();
 }
 
+Expected<bool>
+Replay::isWithinSpread(const std::map<size_t, Distance> &Distances) {
+  const Code &Own = Codes[ProgramCode];
+  while (!OwnSpread->covers(Distances) &&
+         OwnSpread->covers(Distances, NearMiss) && ExtraRuns < MostExtraRuns &&
+         ExtraMicroseconds < MostExtraMicroseconds) {
+    double Microseconds = 0;
+    TRY(launch(Own).moveInto(Microseconds));
+    TRY(check(Own, Own).takeError());
+    ++ExtraRuns;
+    ExtraMicroseconds += Microseconds;
+  }
+  return OwnSpread->covers(Distances);
+}
+
 /// Holds what \p C has just left against the result of \p Standard.
 Expected<Message> Replay::check(const Code &C, const Code &Standard) {
   const Code &Own = Codes[ProgramCode];
@@ -272,7 +294,7 @@ Expected<Message> Replay::check(const Code &C, const Code &Standard) {
   std::vector<Word> Actual;
   TRY(hashResult(C).moveInto(Actual));
   bool IsSame = true;
-  bool IsClose = HasSpread;
+  std::map<size_t, Distance> Distances;
   for (size_t I = 0; I < Mine.size(); ++I) {
     if (Actual[I] == (*Standard.Result)[I] || !Mine[I].Bytes ||
         !Theirs[I].Bytes)
@@ -280,12 +302,15 @@ Expected<Message> Replay::check(const Code &C, const Code &Standard) {
     IsSame = false;
     if (HasSpread && &C == &Own)
       TRY(OwnSpread->widen(I, Mine[I]));
-    else if (IsClose)
-      TRY(OwnSpread->holds(I, Mine[I]).moveInto(IsClose));
+    else if (HasSpread)
+      TRY(OwnSpread->measure(I, Mine[I]).moveInto(Distances[I]));
   }
+  bool IsClose = false;
+  if (HasSpread)
+    TRY(isWithinSpread(Distances).moveInto(IsClose));
   // To match one of several results is luck.
   return Message{{"same", IsSame && !(HasSpread && OwnSpread->isWide())},
-                 {"close", IsClose && OwnSpread->isBounded()}};
+                 {"close", IsClose}};
 }
 
 Expected<Message> Replay::run(StringRef Name, StringRef Against) {

@@ -55,6 +55,8 @@ private:
   std::vector<Region> getRegions(const Code &C) const;
   llvm::Expected<std::vector<Word>> hashResult(const Code &C);
   llvm::Error keepResult(Code &C);
+  llvm::Expected<bool>
+  isWithinSpread(const std::map<size_t, Distance> &Distances);
   llvm::Expected<Message> check(const Code &C, const Code &Standard);
 
   Launch Original;
@@ -84,6 +86,9 @@ private:
   /// back between runs.
   std::set<size_t> Written;
   std::optional<Spread> OwnSpread;
+  /// The runs of the program's kernel that near misses have cost.
+  unsigned ExtraRuns = 0;
+  double ExtraMicroseconds = 0;
 };
 
 } // namespace convergent_unroll::tune

@@ -1,6 +1,7 @@
 //===- Spread.cpp - How far atomics move a result -------------------------===//
 
 #include "Spread.h"
+#include "llvm/ADT/STLExtras.h"
 #include <cmath>
 
 using namespace llvm;
@@ -18,16 +19,12 @@ Error Spread::keep(size_t Index, const Region &Result) {
 
 Error Spread::widen(size_t Index, const Region &Result) {
   IsWide = true;
-  const auto Found = Samples.find(Index);
-  IsBounded &= Found != Samples.end();
-  if (!IsBounded)
-    return Error::success();
-  Sample &S = Found->second;
   Distance FromFirst;
-  TRY(Bench.compare(Result, *S.First, NumberBytes).moveInto(FromFirst));
-  IsBounded = std::isfinite(FromFirst.Absolute);
+  TRY(measure(Index, Result).moveInto(FromFirst));
+  IsBounded &= std::isfinite(FromFirst.Absolute);
   if (!IsBounded)
     return Error::success();
+  Sample &S = Samples.at(Index);
   // A buffer is longer than what it holds.
   const auto Trim = [&](const Buffer &B) {
     return Region{B->Start, Result.Bytes};
@@ -41,13 +38,21 @@ Error Spread::widen(size_t Index, const Region &Result) {
       .moveInto(S.Widest);
 }
 
-Expected<bool> Spread::holds(size_t Index, const Region &Result) {
+Expected<Distance> Spread::measure(size_t Index, const Region &Result) {
   const auto Found = Samples.find(Index);
   if (Found == Samples.end())
-    return false;
-  const Sample &S = Found->second;
-  Distance Now;
-  TRY(Bench.compare(Result, *S.First, NumberBytes).moveInto(Now));
-  return S.Widest.Absolute > 0 && Now.Absolute <= S.Widest.Absolute &&
-         Now.Relative <= S.Widest.Relative;
+    return Distance{INFINITY, INFINITY};
+  return Bench.compare(Result, *Found->second.First, NumberBytes);
+}
+
+bool Spread::covers(const std::map<size_t, Distance> &Distances,
+                    double Factor) const {
+  return IsBounded && all_of(Distances, [&](const auto &Entry) {
+           const auto Found = Samples.find(Entry.first);
+           const Distance Widest =
+               Found == Samples.end() ? Distance() : Found->second.Widest;
+           return Widest.Absolute > 0 &&
+                  Entry.second.Absolute <= Factor * Widest.Absolute &&
+                  Entry.second.Relative <= Factor * Widest.Relative;
+         });
 }

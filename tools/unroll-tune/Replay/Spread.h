@@ -20,13 +20,14 @@ public:
   llvm::Error keep(size_t Index, const Region &Result);
   /// Takes in a later run of the program's kernel. It differs from the first.
   llvm::Error widen(size_t Index, const Region &Result);
-  /// Whether \p Result is no farther from the first run than two runs have been
-  /// from each other.
-  llvm::Expected<bool> holds(size_t Index, const Region &Result);
+  /// How far \p Result is from the first run.
+  llvm::Expected<Distance> measure(size_t Index, const Region &Result);
+  /// Whether two runs have been as far apart, times \p Factor, as each of
+  /// \p Distances, which go by region.
+  bool covers(const std::map<size_t, Distance> &Distances,
+              double Factor = 1) const;
   /// Whether any run has differed from the first.
   bool isWide() const { return IsWide; }
-  /// Whether all runs have differed only in ordinary numbers.
-  bool isBounded() const { return IsBounded; }
 
 private:
   struct Sample {
@@ -41,6 +42,7 @@ private:
   unsigned NumberBytes;
   std::map<size_t, Sample> Samples;
   bool IsWide = false;
+  /// Whether all runs have differed only in ordinary numbers.
   bool IsBounded = true;
 };
 

@@ -120,6 +120,8 @@ static double execute(const CUlaunchConfig &Config, CUfunction F, void **P) {
       Out[7] += F->Runs % 3 * 0x1p-20F;
     else if (Effect == "wobbles")
       Out[7] += F->Runs % 2 ? 0 : 0x1p-20F;
+    else if (Effect == "strays")
+      Out[7] += F->Runs == 40 ? 0x1p-20F : 0;
     else if (Effect == "counts")
       reinterpret_cast<int *>(Out)[get<int>(P, 2)] = F->Runs;
     else if (Effect == "varies")
