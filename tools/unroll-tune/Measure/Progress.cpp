@@ -4,11 +4,23 @@
 #include "Options.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <cmath>
+#include <future>
 
 using namespace llvm;
 using namespace convergent_unroll::tune;
 
 static constexpr std::chrono::seconds Interval(5);
+
+std::string Progress::describe(Clock::time_point Now) const {
+  const std::string Count = formatv("{0}: {1} of {2}", Label, Done, Total);
+  if (!Done || Done >= Total)
+    return Count;
+  const double Left = std::chrono::duration<double>(Now - Start).count() *
+                      double(Total - Done) / double(Done);
+  const bool IsLong = Left > 120;
+  return formatv("{0}, about {1:f0} {2} left", Count,
+                 std::ceil(IsLong ? Left / 60 : Left), IsLong ? "min" : "s");
+}
 
 void Progress::advance() {
   const std::scoped_lock Lock(Mutex);
@@ -16,10 +28,20 @@ void Progress::advance() {
   if (++Done >= Total || Label.empty() || Now - LastLine < Interval)
     return;
   LastLine = Now;
-  const double Left = std::chrono::duration<double>(Now - Start).count() *
-                      double(Total - Done) / double(Done);
-  const bool IsLong = Left > 120;
-  progress() << formatv("{0}: {1} of {2}, about {3:f0} {4} left\n", Label, Done,
-                        Total, std::ceil(IsLong ? Left / 60 : Left),
-                        IsLong ? "min" : "s");
+  progress() << describe(Now) << '\n';
+}
+
+bool Progress::remindDuring(const std::string &What,
+                            function_ref<bool()> Work) {
+  std::promise<void> End;
+  std::thread Reminder([&, Ended = End.get_future()] {
+    while (Ended.wait_for(2 * Interval) == std::future_status::timeout) {
+      const std::scoped_lock Lock(Mutex);
+      progress() << "still " + What + "; " + describe(Clock::now()) + '\n';
+    }
+  });
+  const bool Result = Work();
+  End.set_value();
+  Reminder.join();
+  return Result;
 }

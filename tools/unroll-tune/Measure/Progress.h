@@ -3,6 +3,7 @@
 #ifndef CONVERGENTUNROLL_UNROLL_TUNE_MEASURE_PROGRESS_H
 #define CONVERGENTUNROLL_UNROLL_TUNE_MEASURE_PROGRESS_H
 
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include <chrono>
 #include <mutex>
 #include <string>
@@ -18,9 +19,14 @@ public:
 
   /// Counts one more piece as done. Any thread may call this.
   void advance();
+  /// Does \p Work, which is a part of one piece, and says now and then that
+  /// \p What goes on. Gives what \p Work gives.
+  bool remindDuring(const std::string &What, llvm::function_ref<bool()> Work);
 
 private:
   using Clock = std::chrono::steady_clock;
+  std::string describe(Clock::time_point Now) const;
+
   std::string Label;
   size_t Total;
   size_t Done = 0;

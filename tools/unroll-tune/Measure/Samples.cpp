@@ -36,6 +36,13 @@ void KernelProfile::add(const Message &Launches) {
   Groups.push_back(New);
 }
 
+void KernelProfile::noteCapture(const Message &Change) {
+  if (Change.flag("beside"))
+    OutOfReachFrom[Change.shape()] = Change.number("index");
+  else
+    OutOfReachFrom.erase(Change.shape());
+}
+
 bool KernelProfile::leaveOutGraphs() {
   const size_t InGraphs = count_if(Groups, std::mem_fn(&Group::IsInGraph));
   if (!InGraphs || InGraphs == Groups.size())
@@ -63,6 +70,10 @@ std::vector<Sample> KernelProfile::chooseSamples() const {
   };
 
   std::vector<Group> Sorted = Groups;
+  erase_if(Sorted, [&](const Group &G) {
+    const auto Found = OutOfReachFrom.find(G.Size);
+    return Found != OutOfReachFrom.end() && G.Index >= Found->second;
+  });
   stable_sort(Sorted, IsHeavier);
   double Total = 0;
   for (const Group &G : Sorted) {

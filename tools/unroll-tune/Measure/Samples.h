@@ -4,6 +4,7 @@
 #define CONVERGENTUNROLL_UNROLL_TUNE_MEASURE_SAMPLES_H
 
 #include "Shared/Channel.h"
+#include <map>
 
 namespace convergent_unroll::tune {
 
@@ -33,6 +34,7 @@ class KernelProfile {
 public:
   /// Takes one item of a `profile` message.
   void add(const Message &Launches);
+  void noteCapture(const Message &Change);
 
   /// Launches that differ in shape or length, the heaviest first, until those
   /// like them take 90% of the kernel's time.
@@ -57,6 +59,9 @@ private:
     double getDistance(const Group &Other) const;
   };
   std::vector<Group> Groups;
+  /// From this index on, each launch of a shape was made while another stream
+  /// was captured, which a replay would spoil.
+  std::map<Shape, int64_t> OutOfReachFrom;
 };
 
 } // namespace convergent_unroll::tune

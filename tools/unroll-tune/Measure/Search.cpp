@@ -292,7 +292,8 @@ void Visit::run() {
 
 void tune::anticipate(const Contest &C, Workshop &Tools) {
   if (!C.isOver())
-    Tools.anticipate(C, getFirstVersions(C, {}));
+    Tools.anticipate(C, Tools.Folder.IsComparison ? std::vector<Recipe>()
+                                                  : getFirstVersions(C, {}));
 }
 
 bool tune::visit(Contest &C, size_t Index, PausedLaunch &Launch,

@@ -101,6 +101,8 @@ Error Session::profile() {
         noteValues(M);
         if (M.text("event") == "cooperative")
           Profiles[getPortableName(M.text("symbol"))].IsEverCooperative = true;
+        if (M.text("event") == "capture")
+          Profiles[getPortableName(M.text("symbol"))].noteCapture(M);
         for (const Message &Launches : M.list("launches")) {
           Profiles[getPortableName(Launches.text("symbol"))].add(Launches);
           GpuMicroseconds += Launches.number("us");
@@ -176,6 +178,8 @@ Contest *Session::enter(const std::string &Name, StringRef CardArch) {
   if (HasProfile && Profile->second.Arch.empty())
     C.Skipped = "it is launched only from the GPU, or by a conditional node of "
                 "a graph";
+  else if (C.Samples.empty())
+    C.Skipped = "it is launched only while another stream is being captured";
   else if (!runsOn(K->Arch, CardArch))
     C.Skipped = formatv("it was prepared for {0}, and the card is {1}", K->Arch,
                         CardArch);
@@ -216,7 +220,9 @@ bool Session::answerPause(const Message &M, Channel &Process) {
     C.NeededThreads = std::max(C.NeededThreads, getThreads(M.shape()));
   }
   PausedLaunch Launch(Process, C, C.Samples[Index]);
-  const bool HasReplayed = visit(C, Index, Launch, Tools);
+  const bool HasReplayed =
+      Meter->remindDuring("measuring " + getShortName(C.Kernel.Symbol),
+                          [&] { return visit(C, Index, Launch, Tools); });
   HasAdvanced |= HasReplayed;
   HasRunOthersTwice |= HasReplayed && M.flag("after_kernels");
   if (!WasOver && C.isMeasured()) {
@@ -288,9 +294,11 @@ Error Session::runUntilMeasured() {
     if (!HasAdvanced)
       for (Contest &C : make_second_range(Contests))
         if (!C.isOver())
-          C.Skipped =
-              "the program did not make the same launches again, or made them "
-              "only while it captured a graph; try --first-launch";
+          C.Skipped = options::FirstLaunch
+                          ? "the program did not launch it again, or only "
+                            "while it captured a graph"
+                          : "the program did not make the same launches again; "
+                            "try --first-launch";
     if (!restartWithoutGraphs() && !HasAdvanced)
       break;
   }

@@ -4,6 +4,8 @@
 #include "ConvergentUnroll/Tuning/SymbolNames.h"
 #include "Options.h"
 #include "Progress.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
@@ -98,7 +100,13 @@ void Workshop::add(Contest &C, ArrayRef<Recipe> Wanted,
 
 void tune::warnOfLeftOut(const PreparedKernel &K, const Candidate &C,
                          StringRef Log) {
-  warning() << (C.Name.empty() ? "a candidate" : "the " + C.Name + " build")
-            << " of " << getShortName(K.Symbol)
-            << " is left out: " << Log.split('\n').first << '\n';
+  // One cause often stops many candidates.
+  static StringSet<> Said;
+  const std::string Text = formatv(
+      "{0} of {1} {2} left out: {3}\n",
+      C.Name.empty() ? "one or more candidates" : "the " + C.Name + " build",
+      getShortName(K.Symbol), C.Name.empty() ? "are" : "is",
+      Log.split('\n').first);
+  if (Said.insert(Text).second)
+    warning() << Text;
 }

@@ -61,7 +61,8 @@ private:
   Memo<Order, std::vector<TunableLoop>> Listings;
 };
 
-/// Says that \p C does not compile, with the first line of \p Log.
+/// Says that \p C does not compile, with the first line of \p Log, unless that
+/// has been said. One thread at a time may call this.
 void warnOfLeftOut(const PreparedKernel &K, const Candidate &C,
                    llvm::StringRef Log);
 

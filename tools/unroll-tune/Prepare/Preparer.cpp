@@ -198,7 +198,7 @@ void Preparer::addNvccCode(PreparedKernel &K, const tools::PtxModule &Nvcc) {
 /// Does so for each kernel of one file.
 void Preparer::addNvccCode(SourceFile &Source, const KernelCompiler &Clang) {
   const std::vector<PreparedKernel *> Kernels = getKernels(Clang);
-  if (Clang.J.Nvcc.empty() || Kernels.empty())
+  if (Kernels.empty())
     return;
   Expected<const tools::PtxModule &> Nvcc = Source.runNvcc();
   const std::scoped_lock Lock(Mutex);
@@ -348,9 +348,12 @@ Error Preparer::prepare(ArrayRef<tools::Job> Jobs) {
     std::move(OfFile.begin(), OfFile.end(), std::back_inserter(Units));
 
   // nvcc is slow, so it runs beside clang.
-  for (const auto [Source, Clang] : zip(Sources, Compilers))
-    if (!getKernels(Clang).empty())
-      anticipateNvcc(*Source);
+  std::vector<size_t> ForNvcc;
+  for (size_t I = 0; I < Jobs.size(); ++I)
+    if (!Jobs[I].Nvcc.empty() && !getKernels(Compilers[I]).empty()) {
+      ForNvcc.push_back(I);
+      anticipateNvcc(*Sources[I]);
+    }
 
   forEach(Units.size(), "kernels to look at", [&](size_t I) {
     if (Units[I].Bitcode.empty())
@@ -362,9 +365,11 @@ Error Preparer::prepare(ArrayRef<tools::Job> Jobs) {
             ("it does not compile: " + StringRef(Log).split('\n').first).str();
     }
   });
-  compileAll(S.DefersCandidates ? "" : "candidates to compile");
-  forEach(Compilers.size(), "",
-          [&](size_t I) { addNvccCode(*Sources[I], Compilers[I]); });
+  compileAll(S.DefersCandidates ? "builds to compile"
+                                : "candidates to compile");
+  forEach(ForNvcc.size(), "files for nvcc", [&](size_t I) {
+    addNvccCode(*Sources[ForNvcc[I]], Compilers[ForNvcc[I]]);
+  });
   compileAll("");
   for (Unit &U : Units)
     for (PreparedKernel &K : U.Kernels) {

@@ -15,6 +15,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SaveAndRestore.h"
+#include <set>
 #include <shared_mutex>
 
 using namespace llvm;
@@ -27,6 +28,8 @@ struct KernelLaunches {
   /// launches of that shape. Without a shape, the first launch is meant.
   std::vector<Message> Wanted;
   std::map<Shape, int64_t> Seen;
+  /// The shapes whose latest launch was made while another stream was captured.
+  std::set<Shape> BesideCapture;
   bool IsCooperative = false;
   LaunchValues Values;
 };
@@ -161,6 +164,20 @@ static void noteValues(const Launch &L, LaunchValues &Values) {
       {{"event", "values"}, {"symbol", L.Symbol}, {"bytes", std::move(Items)}});
 }
 
+/// Tells the tuner from which launch on those of \p L's shape have all been
+/// made during a capture, when that changes.
+static void noteCapture(const Launch &L, KernelLaunches &K) {
+  const int64_t Index = K.Seen[L.Size]++;
+  const bool IsBeside = Self->Program.isCapturing();
+  if (IsBeside ? K.BesideCapture.insert(L.Size).second
+               : K.BesideCapture.erase(L.Size))
+    Self->Tuner.send({{"event", "capture"},
+                      {"symbol", L.Symbol},
+                      {"shape", json::Array(L.Size)},
+                      {"index", Index},
+                      {"beside", IsBeside}});
+}
+
 /// \p Before holds the steps of its graph that come ahead of \p L. The callers
 /// of this and beforeGraph() hold the agent's mutex.
 static void beforeLaunch(const Launch &L, ArrayRef<GraphStep> Before) {
@@ -173,8 +190,10 @@ static void beforeLaunch(const Launch &L, ArrayRef<GraphStep> Before) {
   if (Self->IsProfiling && L.isCooperative() &&
       !std::exchange(K.IsCooperative, true))
     Self->Tuner.send({{"event", "cooperative"}, {"symbol", L.Symbol}});
-  if (Self->IsProfiling)
+  if (Self->IsProfiling) {
     noteValues(L, K.Values);
+    noteCapture(L, K);
+  }
   if (K.Wanted.empty())
     return;
 
