@@ -219,6 +219,7 @@ static Error tuneProgram(const tools::Toolchain &Tools, StringRef Runtime,
   if (!options::FirstLaunch)
     if (Error Err = Run.profile())
       return Err;
+  // The program may have used a card of another kind.
   if (Run.getArch() != FirstCard)
     if (Error Err = getJobsForCard(Database, Run.getArch()).moveInto(Jobs))
       return Err;

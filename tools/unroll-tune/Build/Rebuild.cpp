@@ -14,7 +14,6 @@
 #include "Measure/Options.h"
 #include "Measure/Progress.h"
 #include "Measure/Tuning.h"
-#include "Measure/Workers.h"
 #include "common/Process/Cleanup.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

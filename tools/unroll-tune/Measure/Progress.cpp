@@ -3,16 +3,18 @@
 #include "Progress.h"
 #include "Options.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Process.h"
 #include <cmath>
 #include <future>
 
 using namespace llvm;
+using namespace convergent_unroll;
 using namespace convergent_unroll::tune;
 
 static constexpr std::chrono::seconds Interval(5);
 
 std::string Progress::describe(Clock::time_point Now) const {
-  const std::string Count = formatv("{0}: {1} of {2}", Label, Done, Total);
+  std::string Count = formatv("{0}: {1} of {2}", Label, Done, Total);
   if (!Done || Done >= Total)
     return Count;
   const double Left = std::chrono::duration<double>(Now - Start).count() *
@@ -44,4 +46,23 @@ bool Progress::remindDuring(const std::string &What,
   End.set_value();
   Reminder.join();
   return Result;
+}
+
+void tune::forEachWithProgress(Workers &Cores, size_t Count, StringRef Label,
+                               function_ref<void(size_t)> Work) {
+  const bool IsLive = !Label.empty() && sys::Process::StandardErrIsDisplayed();
+  if (Count && !Label.empty())
+    progress() << Label << ": " << (IsLive ? "0 of " : "") << Count
+               << (IsLive ? "\r" : "\n");
+  std::mutex Mutex;
+  size_t Done = 0;
+  Progress Meter(Label.str(), Count);
+  Cores.forEach(Count, [&](size_t I) {
+    Work(I);
+    const std::scoped_lock Lock(Mutex);
+    Meter.advance();
+    if (++Done; IsLive)
+      progress() << Label << ": " << Done << " of " << Count
+                 << (Done < Count ? "\r" : "\n");
+  });
 }

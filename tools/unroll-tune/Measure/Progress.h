@@ -3,6 +3,7 @@
 #ifndef CONVERGENTUNROLL_UNROLL_TUNE_MEASURE_PROGRESS_H
 #define CONVERGENTUNROLL_UNROLL_TUNE_MEASURE_PROGRESS_H
 
+#include "Workers.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include <chrono>
 #include <mutex>
@@ -34,6 +35,11 @@ private:
   Clock::time_point LastLine = Start;
   std::mutex Mutex;
 };
+
+/// Does \p Work for 0 to \p Count on \p Cores, and shows how far it is unless
+/// \p Label is empty.
+void forEachWithProgress(Workers &Cores, size_t Count, llvm::StringRef Label,
+                         llvm::function_ref<void(size_t)> Work);
 
 } // namespace convergent_unroll::tune
 

@@ -22,13 +22,13 @@ public:
 };
 
 /// Makes the code that a search asks for, and with spare cores the code that it
-/// may ask for later. That gets into no contest before it is asked for,
-/// so a guess never steers the search.
+/// may ask for later. That gets into no contest before it is asked for, so a
+/// guess never steers the search.
 class Workshop {
 public:
   Workshop(const Prepared &Folder, Workers &Cores)
       : Folder(Folder), Cores(Cores), Ptxas(Folder, Cores) {}
-  /// Work that runs ahead uses this.
+  /// Stops the work ahead, which refers to this.
   ~Workshop() { Cores.abandon(); }
 
   /// Compiles and assembles those of \p Wanted that \p C lacks. \p Likely may

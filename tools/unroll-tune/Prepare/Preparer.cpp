@@ -14,7 +14,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Process.h"
 
 using namespace llvm;
 using namespace convergent_unroll;
@@ -30,54 +29,9 @@ static constexpr size_t LeastCandidates = 10;
 /// Code that grows beyond this keeps ptxas busy for long, and fits in no cache.
 static constexpr size_t MostCodeBytes = 1 << 18;
 
-/// Does \p Work for 0 to \p Count in parallel, and shows how far it is.
-void Preparer::forEach(size_t Count, StringRef Label,
-                       function_ref<void(size_t)> Work) {
-  const bool IsLive = !Label.empty() && sys::Process::StandardErrIsDisplayed();
-  if (Count && !Label.empty())
-    progress() << Label << ": " << (IsLive ? "0 of " : "") << Count
-               << (IsLive ? "\r" : "\n");
-  size_t Done = 0;
-  Progress Meter(Label.str(), Count);
-  Cores.forEach(Count, [&](size_t I) {
-    Work(I);
-    const std::scoped_lock Lock(Mutex);
-    Meter.advance();
-    if (++Done; IsLive)
-      progress() << Label << ": " << Done << " of " << Count
-                 << (Done < Count ? "\r" : "\n");
-  });
-}
-
 std::string Preparer::createFile(StringRef Extension) {
   const std::scoped_lock Lock(Mutex);
   return Files.create(Extension);
-}
-
-void Preparer::anticipateNvcc(SourceFile &Source) {
-  if (!Source.J.Nvcc.empty() && !std::exchange(Source.IsNvccQueued, true))
-    Cores.addToBacklog(
-        [&Source] { consumeError(Source.runNvcc().takeError()); });
-}
-
-void Preparer::anticipate(ArrayRef<tools::Job> Jobs) {
-  const sys::TimePoint<> Now = tools::getFileTimeNow();
-  for (const tools::Job &J : Jobs)
-    Cores.addToBacklog([&Source = EarlySources.emplace_back(Tools, J, Now)] {
-      consumeError(Source.parse().takeError());
-    });
-  // Most files of a large project turn out to have no kernel that matters.
-  if (2 * Jobs.size() < Cores.size())
-    for (SourceFile &Source : EarlySources)
-      anticipateNvcc(Source);
-}
-
-SourceFile &Preparer::open(const tools::Job &J) {
-  for (SourceFile &Early : EarlySources)
-    if (Early.J == J && Early.isUpToDate())
-      return Early;
-  const std::scoped_lock Lock(Mutex);
-  return LateSources.emplace_back(Tools, J, std::chrono::system_clock::now());
 }
 
 Error Preparer::parse(SourceFile &Source, KernelCompiler &Clang,
@@ -183,7 +137,7 @@ Preparer::getKernels(const KernelCompiler &Clang) {
 /// A kernel that nvcc builds can also have options, since the launcher compiles
 /// each kernel alone.
 void Preparer::addNvccCode(PreparedKernel &K, const tools::PtxModule &Nvcc) {
-  if (K.Candidates.size() < FirstTuned)
+  if (K.getStock().Name != "stock")
     return;
   if (Error Err = storeNvccCode(Folder, K, Nvcc)) {
     warning() << "unroll-nvcc cannot swap " << getShortName(K.Symbol) << ": "
@@ -310,7 +264,7 @@ void Preparer::compileAll(StringRef Label) {
       for (const auto [Index, C] : enumerate(U.Kernels.front().Candidates))
         if (IsDue(C))
           Tasks.emplace_back(&U, Index);
-  forEach(Tasks.size(), Label, [&](size_t I) {
+  forEachWithProgress(Cores, Tasks.size(), Label, [&](size_t I) {
     const auto [U, Index] = Tasks[I];
     if (Error Err = compile(*U, Index)) {
       const std::scoped_lock Lock(Mutex);
@@ -331,11 +285,11 @@ Error Preparer::prepare(ArrayRef<tools::Job> Jobs) {
   for (const tools::Job &J : Jobs)
     Compilers.emplace_back(Tools, J);
   std::vector<std::vector<Unit>> Parsed(Jobs.size());
-  std::vector<SourceFile *> Sources(Jobs.size());
+  std::vector<SourceFile *> Opened(Jobs.size());
   size_t Failures = 0;
-  forEach(Jobs.size(), "files to parse", [&](size_t I) {
-    Sources[I] = &open(Jobs[I]);
-    if (Error Err = parse(*Sources[I], Compilers[I], Parsed[I])) {
+  forEachWithProgress(Cores, Jobs.size(), "files to parse", [&](size_t I) {
+    Opened[I] = &Sources.open(Jobs[I]);
+    if (Error Err = parse(*Opened[I], Compilers[I], Parsed[I])) {
       const std::scoped_lock Lock(Mutex);
       ++Failures;
       warning() << "'" << Jobs[I].File << "' is left out:\n"
@@ -352,10 +306,10 @@ Error Preparer::prepare(ArrayRef<tools::Job> Jobs) {
   for (size_t I = 0; I < Jobs.size(); ++I)
     if (!Jobs[I].Nvcc.empty() && !getKernels(Compilers[I]).empty()) {
       ForNvcc.push_back(I);
-      anticipateNvcc(*Sources[I]);
+      Sources.anticipateNvcc(*Opened[I]);
     }
 
-  forEach(Units.size(), "kernels to look at", [&](size_t I) {
+  forEachWithProgress(Cores, Units.size(), "kernels to look at", [&](size_t I) {
     if (Units[I].Bitcode.empty())
       return;
     if (Error Err = survey(Units[I])) {
@@ -367,8 +321,8 @@ Error Preparer::prepare(ArrayRef<tools::Job> Jobs) {
   });
   compileAll(S.DefersCandidates ? "builds to compile"
                                 : "candidates to compile");
-  forEach(ForNvcc.size(), "files for nvcc", [&](size_t I) {
-    addNvccCode(*Sources[ForNvcc[I]], Compilers[ForNvcc[I]]);
+  forEachWithProgress(Cores, ForNvcc.size(), "files for nvcc", [&](size_t I) {
+    addNvccCode(*Opened[ForNvcc[I]], Compilers[ForNvcc[I]]);
   });
   compileAll("");
   for (Unit &U : Units)

@@ -29,12 +29,13 @@ public:
 
   Preparer(const tools::Toolchain &Tools, Prepared &Folder, Workers &Cores,
            Settings S)
-      : Tools(Tools), Folder(Folder), Cores(Cores), S(std::move(S)) {}
-  /// Work that runs ahead uses this.
+      : Tools(Tools), Folder(Folder), Cores(Cores), S(std::move(S)),
+        Sources(Tools, Cores) {}
+  /// Stops the work ahead, which refers to this.
   ~Preparer() override { Cores.abandon(); }
 
   /// Has spare cores begin on files that will most likely be prepared.
-  void anticipate(llvm::ArrayRef<tools::Job> Jobs);
+  void anticipate(llvm::ArrayRef<tools::Job> Jobs) { Sources.anticipate(Jobs); }
   /// A file that does not compile gets a warning, and is an error only if no
   /// file does.
   llvm::Error prepare(llvm::ArrayRef<tools::Job> Jobs);
@@ -54,11 +55,7 @@ private:
     size_t MostBytes = 0;
   };
 
-  void forEach(size_t Count, llvm::StringRef Label,
-               llvm::function_ref<void(size_t)> Work);
   std::string createFile(llvm::StringRef Extension);
-  void anticipateNvcc(SourceFile &Source);
-  SourceFile &open(const tools::Job &J);
   llvm::Error parse(SourceFile &Source, tools::KernelCompiler &Clang,
                     std::vector<Unit> &Into);
   llvm::Error survey(Unit &U);
@@ -74,8 +71,7 @@ private:
   Prepared &Folder;
   Workers &Cores;
   Settings S;
-  /// Those that were begun ahead, and those that had to be begun anew.
-  std::deque<SourceFile> EarlySources, LateSources;
+  SourceFiles Sources;
   std::deque<tools::KernelCompiler> Compilers;
   std::vector<Unit> Units;
   std::mutex Mutex;

@@ -48,3 +48,29 @@ bool SourceFile::isUpToDate() {
                tools::getAbsolutePath(J.Directory, Path), Opened);
          });
 }
+
+void SourceFiles::anticipateNvcc(SourceFile &Source) {
+  if (!Source.J.Nvcc.empty() && QueuedForNvcc.insert(&Source).second)
+    Cores.addToBacklog(
+        [&Source] { consumeError(Source.runNvcc().takeError()); });
+}
+
+void SourceFiles::anticipate(ArrayRef<tools::Job> Jobs) {
+  const sys::TimePoint<> Now = tools::getFileTimeNow();
+  for (const tools::Job &J : Jobs)
+    Cores.addToBacklog([&Source = Early.emplace_back(Tools, J, Now)] {
+      consumeError(Source.parse().takeError());
+    });
+  // Most files of a large project turn out to have no kernel that matters.
+  if (2 * Jobs.size() < Cores.size())
+    for (SourceFile &Source : Early)
+      anticipateNvcc(Source);
+}
+
+SourceFile &SourceFiles::open(const tools::Job &J) {
+  for (SourceFile &Source : Early)
+    if (Source.J == J && Source.isUpToDate())
+      return Source;
+  const std::scoped_lock Lock(Mutex);
+  return Late.emplace_back(Tools, J, std::chrono::system_clock::now());
+}

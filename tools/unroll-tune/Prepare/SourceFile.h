@@ -3,8 +3,10 @@
 #ifndef CONVERGENTUNROLL_UNROLL_TUNE_PREPARE_SOURCEFILE_H
 #define CONVERGENTUNROLL_UNROLL_TUNE_PREPARE_SOURCEFILE_H
 
+#include "Measure/Workers.h"
 #include "common/Clang/Toolchain.h"
 #include "common/Ptx/PtxModule.h"
+#include "llvm/ADT/DenseSet.h"
 #include <mutex>
 
 namespace convergent_unroll::tune {
@@ -26,8 +28,6 @@ public:
   bool isUpToDate();
 
   const tools::Job J;
-  /// Whether a spare core has been asked to run nvcc.
-  bool IsNvccQueued = false;
 
 private:
   const tools::Toolchain &Tools;
@@ -38,6 +38,28 @@ private:
   std::optional<std::string> ParseProblem;
   std::optional<tools::PtxModule> NvccCode;
   std::string NvccProblem;
+};
+
+/// The files of one run. Their owner must abandon the work ahead before they
+/// go.
+class SourceFiles {
+public:
+  SourceFiles(const tools::Toolchain &Tools, Workers &Cores)
+      : Tools(Tools), Cores(Cores) {}
+
+  /// Has spare cores begin on \p Jobs.
+  void anticipate(llvm::ArrayRef<tools::Job> Jobs);
+  void anticipateNvcc(SourceFile &Source);
+  /// The file that was begun for \p J if it is up to date, or else a new one.
+  /// Any thread may call this.
+  SourceFile &open(const tools::Job &J);
+
+private:
+  const tools::Toolchain &Tools;
+  Workers &Cores;
+  std::deque<SourceFile> Early, Late;
+  llvm::DenseSet<const SourceFile *> QueuedForNvcc;
+  std::mutex Mutex;
 };
 
 } // namespace convergent_unroll::tune

@@ -10,10 +10,11 @@
 // a factor on the time, or one of trap, hang, wrong, integer, rounding, varies,
 // lucky (fast on its first two runs), noisy, fuses (rounds unless its fused
 // multiplies are taken apart), races (wrong on its first run), slips (an
-// integer is off on its third), jitters (as atomics do), wobbles (the same, but never below its first run), strays (further still on its 40th), counts (an integer that
-// varies) and second (traps unless another kernel has run before). The stand-in for ptxas leaves
-// PTX as it is, and the program's own code is the word "program". A tilde in
-// PATTERN stands for a space.
+// integer is off on its third), jitters (as atomics do), wobbles (the same, but
+// never below its first run), strays (further still on its 40th), counts (an
+// integer that varies) and second (traps unless another kernel has run before).
+// The stand-in for ptxas leaves PTX as it is, and the program's own code is the
+// word "program". A tilde in PATTERN stands for a space.
 //
 //===----------------------------------------------------------------------===//
 
