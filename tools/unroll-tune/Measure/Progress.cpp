@@ -13,24 +13,18 @@ using namespace convergent_unroll::tune;
 
 static constexpr std::chrono::seconds Interval(5);
 
-std::string Progress::describe(Clock::time_point Now) const {
-  std::string Count = formatv("{0}: {1} of {2}", Label, Done, Total);
-  if (!Done || Done >= Total)
-    return Count;
-  const double Left = std::chrono::duration<double>(Now - Start).count() *
-                      double(Total - Done) / double(Done);
-  const bool IsLong = Left > 120;
-  return formatv("{0}, about {1:f0} {2} left", Count,
-                 std::ceil(IsLong ? Left / 60 : Left), IsLong ? "min" : "s");
-}
-
 void Progress::advance() {
   const std::scoped_lock Lock(Mutex);
   const Clock::time_point Now = Clock::now();
   if (++Done >= Total || Label.empty() || Now - LastLine < Interval)
     return;
   LastLine = Now;
-  progress() << describe(Now) << '\n';
+  const double Left = std::chrono::duration<double>(Now - Start).count() *
+                      double(Total - Done) / double(Done);
+  const bool IsLong = Left > 120;
+  progress() << formatv("{0}: {1} of {2}, about {3:f0} {4} left\n", Label, Done,
+                        Total, std::ceil(IsLong ? Left / 60 : Left),
+                        IsLong ? "min" : "s");
 }
 
 bool Progress::remindDuring(const std::string &What,
@@ -39,7 +33,10 @@ bool Progress::remindDuring(const std::string &What,
   std::thread Reminder([&, Ended = End.get_future()] {
     while (Ended.wait_for(2 * Interval) == std::future_status::timeout) {
       const std::scoped_lock Lock(Mutex);
-      progress() << "still " + What + "; " + describe(Clock::now()) + '\n';
+      // The pace so far says little about a piece that takes this long.
+      progress() << formatv("still {0}; {1}: {2} of {3}\n", What, Label, Done,
+                            Total)
+                        .str();
     }
   });
   const bool Result = Work();

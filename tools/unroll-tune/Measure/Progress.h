@@ -26,8 +26,6 @@ public:
 
 private:
   using Clock = std::chrono::steady_clock;
-  std::string describe(Clock::time_point Now) const;
-
   std::string Label;
   size_t Total;
   size_t Done = 0;
