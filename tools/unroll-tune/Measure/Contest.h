@@ -96,8 +96,6 @@ struct Contest {
   Trial Own;
   /// nvcc's PTX, assembled here, if the kernel has it. It is never chosen.
   Trial Nvcc;
-  /// What did not compile, or gave too much code.
-  std::vector<Recipe> LeftOut;
   /// Those that are measured a second time, the most promising first.
   std::optional<std::vector<Trial *>> Finalists;
 

@@ -8,7 +8,6 @@
 #include "Tuning.h"
 #include "common/Process/Shell.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/DynamicLibrary.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -93,8 +92,10 @@ Error Session::profile() {
   Expected<Program::Outcome> Run =
       App.run(/*TakesProfile=*/true, [&](const Message &M, Channel &Process) {
         if (M.text("event") == "kernel") {
-          Launched.push_back(getPortableName(M.text("symbol")));
-          Profiles[Launched.back()].Arch = Arch = M.text("arch");
+          const std::string Name = getPortableName(M.text("symbol"));
+          if (!is_contained(Launched, Name))
+            Launched.push_back(Name);
+          Profiles[Name].Arch = Arch = M.text("arch");
           Process.send({});
           return true;
         }
@@ -369,9 +370,8 @@ Error Session::measure(CandidateCompiler *Clang) {
                 }));
   // Each kernel's code is made while the program starts, or while the kernels
   // before it are measured.
-  StringSet<> Begun;
   for (const std::string &Name : Launched)
-    if (Contests.count(Name) && Begun.insert(Name).second)
+    if (Contests.count(Name))
       anticipate(Contests.at(Name), Tools);
   if (Error Err = runUntilMeasured())
     return Err;

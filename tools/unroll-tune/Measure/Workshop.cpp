@@ -53,27 +53,26 @@ void Workshop::anticipate(const Contest &C, ArrayRef<Recipe> Later) {
     Cores.addToBacklog(makeAhead({&K, R}));
 }
 
-/// Those of \p Recipes that \p C has not tried, each once.
-static std::vector<Recipe> getUntried(const Contest &C,
+/// Those of \p Recipes for which \p C has no code, each once.
+static std::vector<Recipe> getLacking(const Contest &C,
                                       ArrayRef<Recipe> Recipes) {
-  std::vector<Recipe> Untried;
+  std::vector<Recipe> Lacking;
   for (const Recipe &R : Recipes)
-    if (!C.findCandidate(R) && !is_contained(C.LeftOut, R) &&
-        !is_contained(Untried, R))
-      Untried.push_back(R);
-  return Untried;
+    if (!C.findCandidate(R) && !is_contained(Lacking, R))
+      Lacking.push_back(R);
+  return Lacking;
 }
 
 void Workshop::add(Contest &C, ArrayRef<Recipe> Wanted,
                    ArrayRef<Recipe> Likely) {
   const PreparedKernel &K = C.Kernel;
-  const std::vector<Recipe> Missing = getUntried(C, Wanted);
+  const std::vector<Recipe> Missing = getLacking(C, Wanted);
   const auto IsNew = [&](const Recipe &R) { return !Products.has({&K, R}); };
   // Guesses fill the cores that this round leaves idle. If it takes no time,
   // the next round can guess better.
   if (const size_t Busy = count_if(Missing, IsNew)) {
     std::vector<Workers::Task> Guesses;
-    for (const Recipe &R : getUntried(C, Likely))
+    for (const Recipe &R : getLacking(C, Likely))
       if (Busy + Guesses.size() < Cores.size() && IsNew(R) &&
           !is_contained(Missing, R))
         Guesses.push_back(makeAhead({&K, R}));
@@ -90,9 +89,7 @@ void Workshop::add(Contest &C, ArrayRef<Recipe> Wanted,
     const Product &New = make({&K, R});
     if (!New.Problem.empty())
       warnOfLeftOut(K, New.Setting, New.Problem);
-    if (New.Setting.Code.empty())
-      C.LeftOut.push_back(R);
-    else
+    if (!New.Setting.Code.empty())
       C.add(C.Candidates.emplace_back(New.Setting));
   }
   Ptxas.assemble(C);

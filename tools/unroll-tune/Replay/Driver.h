@@ -81,9 +81,12 @@ public:
     constexpr size_t BlockBytes = 2 << 20;
     return allocate((Bytes / BlockBytes + 1) * BlockBytes);
   }
-  static llvm::Expected<Buffer> copy(const Region &Source) {
+  /// The copy is as long as \p Source, even if more had to be allocated.
+  static llvm::Expected<Buffer> copy(const Region &Source,
+                                     bool IsApart = false) {
     Buffer Result;
-    TRY(allocate(Source.Bytes).moveInto(Result));
+    TRY((IsApart ? allocateApart : allocate)(Source.Bytes).moveInto(Result));
+    Result.Range.Bytes = Source.Bytes;
     TRY(cuMemcpyDtoD(Result->Start, Source.Start, Source.Bytes));
     return Result;
   }

@@ -8,13 +8,8 @@ using namespace llvm;
 using namespace convergent_unroll;
 using namespace convergent_unroll::tune;
 
-static Error copyApart(const Region &From, Buffer &To) {
-  TRY(Buffer::allocateApart(From.Bytes).moveInto(To));
-  return toError(cuMemcpyDtoD(To->Start, From.Start, From.Bytes));
-}
-
 Error Spread::keep(size_t Index, const Region &Result) {
-  return copyApart(Result, Samples[Index].First);
+  return Buffer::copy(Result, /*IsApart=*/true).moveInto(Samples[Index].First);
 }
 
 Error Spread::widen(size_t Index, const Region &Result) {
@@ -25,17 +20,11 @@ Error Spread::widen(size_t Index, const Region &Result) {
   if (!IsBounded)
     return Error::success();
   Sample &S = Samples.at(Index);
-  // A buffer is longer than what it holds.
-  const auto Trim = [&](const Buffer &B) {
-    return Region{B->Start, Result.Bytes};
-  };
-  if (!S.Lowest->Bytes) {
-    TRY(copyApart(Trim(S.First), S.Lowest));
-    TRY(copyApart(Trim(S.First), S.Highest));
-  }
+  if (!S.Lowest->Bytes)
+    for (Buffer *Bound : {&S.Lowest, &S.Highest})
+      TRY(Buffer::copy(*S.First, /*IsApart=*/true).moveInto(*Bound));
   TRY(Bench.enclose(Result, *S.Lowest, *S.Highest, NumberBytes));
-  return Bench.compare(Trim(S.Lowest), *S.Highest, NumberBytes)
-      .moveInto(S.Widest);
+  return Bench.compare(*S.Lowest, *S.Highest, NumberBytes).moveInto(S.Widest);
 }
 
 Expected<Distance> Spread::measure(size_t Index, const Region &Result) {

@@ -8,6 +8,7 @@
 //   profile      how long its launches took           no answer
 //   cooperative  it launches a kernel so              no answer
 //   values       a launch differs from those before   no answer
+//   capture      launches beside one begin or end     no answer
 //   hidden       a graph's kernels are out of sight   no answer
 //   kernel       it is about to launch a new kernel   the launches to pause at
 //   paused       it has reached one of those          commands, up to `resume`
